@@ -1,0 +1,160 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # LPC spectra
+#
+# **Does a speaker's vowel have a shape of its own?** If it does, two takes by one person should
+# look more alike than the same vowel from two people. We turn every segment of a corpus into a
+# smooth spectrum and look.
+
+# %% tags=["parameters"]
+corpus = "auto"
+lpc_order = 13
+
+# %% tags=["hide-input"]
+from helpers import figures, lpc_spectra
+from helpers.identification.spread import spectral_spread
+from helpers.publishing import check_parameters, explore, open_study, say, show
+from helpers.settings import LPC_ORDERS
+
+check_parameters(lpc_order=lpc_order)
+study = open_study(corpus)
+vowels = study.vowels
+
+# %% [markdown]
+# ## What was recorded?
+#
+# Bocaccio and colleagues asked seven men to repeat each Spanish vowel into their own phones for at
+# least half a minute. They resampled the recordings to 11,025 Hz, reduced the noise and cut them
+# at the silences, so that each **segment** holds one take of one vowel. They published each
+# segment's LPC coefficients but not its sound, and so coefficients are where we start.
+
+# %% tags=["remove-input"]
+counts = vowels.segments.value_counts(["speaker", "unit"])
+origin = "the published" if vowels.published else "our synthetic stand-in, with"
+say(
+    f"""This page uses {origin} **{len(vowels.segments)} segments** from {len(vowels.speakers)}
+    speakers. The smallest group of one speaker and vowel has {counts.min()} takes."""
+)
+show(
+    figures.segment_counts(vowels.segments),
+    caption="The number of segments for each speaker and vowel, as in the paper's Table 1.",
+)
+
+# %% [markdown]
+# ## How do coefficients become a spectrum?
+#
+# Linear prediction models each sample as a weighted sum of the $p$ before it, plus an error $e$:
+#
+# $$
+# x[n] = -\sum_{k=1}^{p} a_k\,x[n-k] + e[n]. \tag{1}
+# $$
+#
+# Burg's method chooses the weights $a_k$ to keep the error small over the whole segment. Now read
+# equation (1) the other way, as a filter that turns $e$ into $x$. At a sampling rate $f_s$ its
+# response is
+#
+# $$
+# H(f) = \frac{1}{1 + \sum_{k=1}^{p} a_k\,e^{-2\pi i k f / f_s}}. \tag{2}
+# $$
+#
+# The method works on $\log_{10} |H(f)|^2$ at 512 frequencies from 0 Hz up to $f_s/2$. We plot ten
+# times that, which is decibels. Loudness has dropped out: the numerator is always 1.
+
+# %%
+spectra = lpc_spectra(vowels.lpc[lpc_order])
+spectra.shape  # a row for each segment
+
+# %% [markdown]
+# ## What does the order do?
+#
+# The **order** $p$ is a budget. A peak costs two coefficients, so an order of $p$ buys at most
+# $p/2$ peaks. Raise the order, and watch broad humps split in two and new small peaks appear.
+# Change the vowel, and watch the two lowest peaks move for all the speakers together.
+
+# %% tags=["hide-input"]
+explore(
+    lambda order, vowel: figures.median_spectra(vowels, study.spectra(order), vowel),
+    order=LPC_ORDERS,
+    vowel=vowels.units,
+    start={"order": lpc_order},
+    caption="Each speaker's median LPC spectrum of one vowel. Click a name in the legend to hide "
+    "that speaker, or double-click it to see them alone.",
+)
+
+# %% [markdown]
+# ## How alike are one speaker's takes?
+#
+# A median hides the spread. Step through the speakers, and look for takes that stray from their
+# bundle, or for a bundle that is really two. The next chapter deals with those.
+
+# %% tags=["hide-input"]
+explore(
+    lambda speaker, vowel: figures.takes(vowels, spectra, speaker, vowel),
+    speaker=vowels.speakers,
+    vowel=vowels.units,
+    caption=f"Every take of one vowel by one speaker, at order {lpc_order}.",
+)
+
+# %% [markdown]
+# ## What did we find?
+#
+# At each frequency we can compare two standard deviations: between the speakers' mean spectra, and
+# between the takes of one speaker. A frequency helps to identify people where the first is well
+# above the second.
+
+# %%
+spread = spectral_spread(spectra, vowels.segments)
+
+# %% tags=["remove-input"]
+show(
+    figures.spread(spread),
+    caption=f"The spread of the spectra at order {lpc_order}, averaged over the vowels.",
+)
+overall, low, high = spread.mean(), spread.loc[:1000].mean(), spread.loc[2000:].mean()
+say(
+    f"""Averaged over frequency, speakers differ by **{overall["between"]:.1f} dB** and one speaker's
+    takes by **{overall["within"]:.1f} dB**. The speakers' spread is {low["between"]:.1f} dB below
+    1000 Hz and {high["between"]:.1f} dB above 2000 Hz."""
+)
+if vowels.published:
+    verdict = "agrees" if high["between"] > low["between"] else "does not bear that out"
+    say(
+        f"""The paper observes that speakers differ most above 2000 Hz, and by this measure our run
+        {verdict}. The difference need not all be anatomy: each man used his own phone, and a
+        phone's response is part of every spectrum that it records."""
+    )
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** A man's tract has about one formant in each 1000 Hz. What order does that suggest at a
+# sampling rate of 11,025 Hz?
+#
+# <details class="solution"><summary>Solution</summary>
+#
+# The spectrum ends at about 5500 Hz, which leaves room for five or six formants, or about eleven
+# coefficients. Two more pay for the slope of the source. That gives 13, the paper's choice.
+#
+# </details>
+#
+# **2.** Compute `spectra.mean(axis=1)`. Why is it close to zero for every segment?
+#
+# <details class="solution"><summary>Solution</summary>
+#
+# For a stable all-pole filter whose denominator starts with 1, the logarithm of the gain averages
+# zero over frequency. So a peak in one place is paid for by a dip in another, and a phone that
+# cuts the highest frequencies lifts the curve at all the others.
+#
+# </details>
+#
+# *Source: [Bocaccio et al.](../book/bibliography.md), sections 2.1, 2.2 and 3.1.*

@@ -1,0 +1,161 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Representative spectra
+#
+# **Which takes are typical of a speaker?** In half a minute of repeating a vowel, some takes come
+# out creaky, breathy or simply different. The paper keeps only the largest family of similar
+# spectra for each speaker and vowel. We follow it, and see what that throws away.
+
+# %% tags=["parameters"]
+corpus = "auto"
+lpc_order = 13
+threshold = 0.9
+
+# %% tags=["hide-input"]
+import numpy as np
+
+from helpers import figures
+from helpers.identification.reproduction import selection_agreement
+from helpers.identification.selection import rank_communities, select_representative
+from helpers.publishing import check_parameters, explore, open_study, say, show, tabulate
+from helpers.settings import LPC_ORDER, LPC_ORDERS, THRESHOLD, THRESHOLDS
+
+check_parameters(lpc_order=lpc_order, threshold=threshold)
+study = open_study(corpus)
+vowels = study.vowels
+
+# %% [markdown]
+# ## How do spectra form families?
+#
+# Take all the spectra of one speaker and one vowel, and let $r_{ij}$ be the Pearson correlation
+# between takes $i$ and $j$ across the 512 frequencies. Link two takes when it exceeds a
+# **threshold** $\theta$:
+#
+# $$
+# A_{ij} = \begin{cases} 1 & r_{ij} > \theta,\ i \ne j \\ 0 & \text{otherwise.} \end{cases} \tag{1}
+# $$
+#
+# That is a graph whose nodes are takes. A **community** is a set of nodes with more links among
+# themselves than chance would give them; the [next chapter](visibility_graphs.ipynb) shows how we
+# find them. The largest community is kept, and a take with no links never is.
+
+# %%
+spectra = study.spectra(lpc_order)
+kept = select_representative(spectra, vowels.segments, threshold=threshold)
+
+# %% tags=["remove-input"]
+shares = vowels.segments.assign(kept=kept).groupby(["speaker", "unit"])["kept"].mean()
+speaker, vowel = shares.idxmin()
+say(
+    f"""At order {lpc_order} and threshold {threshold}, this keeps {kept.sum()} of the {len(kept)}
+    takes. No group keeps a smaller share than {speaker}'s /{vowel}/, so we look at that one."""
+)
+
+# %%
+rows = vowels.rows(speaker, vowel)
+ranks = rank_communities(np.corrcoef(spectra[rows]), threshold)
+print(ranks)  # 0 is the largest community, 1 the next, and -1 has no link
+
+# %% [markdown]
+# Start with the threshold at its lowest and raise it. Links vanish from the matrix, and the takes
+# fall into blocks. Then raise the order: finer detail gives two takes more ways to differ.
+
+# %% tags=["hide-input"]
+sliders = {"threshold": THRESHOLDS, "order": LPC_ORDERS}
+start = {"threshold": threshold, "order": lpc_order}
+explore(
+    lambda threshold, order: figures.selection(study.spectra(order)[rows], threshold),
+    **sliders,
+    start=start,
+    caption=f"The takes of {speaker}'s /{vowel}/. Above, their correlations, with a dot for each "
+    "link. Below, their spectra, coloured by what becomes of them.",
+)
+
+# %% [markdown]
+# ## How much is lost, and by whom?
+#
+# The loss is uneven. Look for cells near 50%: there a group has split into two families of similar
+# size, and the one that goes was hardly less typical than the one that stays.
+
+# %% tags=["hide-input"]
+explore(
+    lambda threshold, order: figures.kept_share(vowels.segments, study.kept(order, threshold)),
+    **sliders,
+    start=start,
+    caption="The percentage of takes that is kept, for each speaker and vowel.",
+)
+
+# %% [markdown]
+# ## What is left?
+#
+# These are the spectra that the rest of the method sees. Look for frequencies at which the bundles
+# of different colours separate.
+
+# %% tags=["hide-input"]
+show(
+    figures.all_spectra(vowels, spectra, kept),
+    caption=f"The {kept.sum()} representative spectra at order {lpc_order} and threshold "
+    f"{threshold}, as in the paper's Figure 2. Double-click a name to see one speaker alone.",
+)
+
+# %% [markdown]
+# ## What did we find?
+
+# %% tags=["remove-input"]
+say(
+    f"""The selection keeps **{kept.mean():.0%}** of the takes. It leaves {(shares == 1).sum()} of
+    the {len(shares)} groups whole, and the hardest hit keeps {shares.min():.0%}."""
+)
+if vowels.published:
+    agreement = selection_agreement(study, vowels.published)
+    differing = agreement[agreement["groups that differ"] > 0]
+    theirs, ours, _ = agreement.loc[LPC_ORDER, THRESHOLD]
+    say(
+        f"""At the paper's settings, the authors keep {theirs} takes and we keep {ours}. They
+        published their choice at {len(agreement)} settings, and ours is identical at
+        {len(agreement) - len(differing)}. The table lists the others.""",
+        """The method leaves some choices open: which of two equally large communities to keep,
+        and where to put a take that has no link, or that fits both sides of a split equally well.
+        In the published run, the eigensolver's rounding decided. We drop unlinked takes, and of
+        two equal communities we keep the one with more links.""",
+    )
+    tabulate(differing, "g")
+
+# %% [markdown]
+# The selection uses each take's true speaker, and it comes before the data are split. So the test
+# takes of the later chapters are typical ones too. An unknown caller's vowels could not be
+# filtered like that, which makes those chapters' scores optimistic.
+#
+# ## Exercises
+#
+# **1.** At a low enough threshold every pair of takes is linked. What is kept?
+#
+# <details class="solution"><summary>Solution</summary>
+#
+# Everything. In a complete graph no set of nodes is more tightly linked than any other, so the
+# whole graph is one community.
+#
+# </details>
+#
+# **2.** The paper also calls the largest community the giant component. Can a take be dropped even
+# though it is linked to a kept one?
+#
+# <details class="solution"><summary>Solution</summary>
+#
+# Yes. A connected component holds everything that can be reached along links, but a community
+# only has to be denser inside than outside. In the matrix, such a link is a dot outside the blocks
+# on the diagonal.
+#
+# </details>
+#
+# *Source: [Bocaccio et al.](../book/bibliography.md), sections 2.3 and 3.1.*

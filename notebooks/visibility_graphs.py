@@ -1,0 +1,228 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Graphs and their metrics
+#
+# **Can four numbers describe the shape of a spectrum?** Picture the spectrum as a mountain range,
+# and ask which points can see each other. The answer is a graph, and network science has ready
+# ways to sum a graph up.
+
+# %% tags=["parameters"]
+corpus = "auto"
+lpc_order = 13
+threshold = 0.9
+seed = 0
+
+# %% tags=["hide-input"]
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from helpers import (
+    figures,
+    graph_metrics,
+    visibility_communities,
+    visibility_graph,
+    visibility_matrix,
+)
+from helpers.figures.style import METRIC_NAMES
+from helpers.graphs.layout import force_layout
+from helpers.identification.reproduction import TOLERANCE, metric_differences
+from helpers.publishing import check_parameters, explore, listing, open_study, say, show, tabulate
+from helpers.settings import LPC_ORDER, LPC_ORDERS, METRICS
+
+with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+    import bct
+
+check_parameters(lpc_order=lpc_order, threshold=threshold, seed=seed)
+study = open_study(corpus)
+vowels = study.vowels
+
+# %% [markdown]
+# ## Which points see each other?
+#
+# Each of the 512 points $(f, y)$ is a node. Nodes $a$ and $b$ are linked if every point $c$ between
+# them lies strictly below the straight line that joins them:
+#
+# $$
+# y_c < y_a + (y_b - y_a)\,\frac{f_c - f_a}{f_b - f_a}. \tag{1}
+# $$
+#
+# This is the **natural visibility graph**. Neighbours always see each other, so it is connected.
+# Our example is the corpus's first representative segment.
+
+# %%
+kept = study.kept(lpc_order, threshold)
+example = kept.argmax()
+spectrum = study.spectra(lpc_order)[example]
+print(visibility_graph(spectrum))
+
+# %% [markdown]
+# Move the point across the spectrum. In a valley it sees both walls, and little beyond them. On a
+# rounded summit it may see almost nothing, because its own shoulders are in the way. High on a
+# flank, it can see over the lower peaks.
+
+# %% tags=["hide-input"]
+who = "{speaker}'s /{unit}/".format(**vowels.segments.iloc[example])
+explore(
+    lambda frequency, order: figures.sight_lines(study.spectra(order)[example], frequency),
+    frequency=range(200, 5401, 200),
+    order=LPC_ORDERS[::3],
+    start={"frequency": 1800, "order": lpc_order},
+    caption=f"Sight lines on a take of {who}, as in the paper's Figure 1b. Red: every link of one "
+    "point. Grey: the links among every eighth point.",
+)
+
+# %% [markdown]
+# ## What do we measure?
+#
+# With $n$ nodes, $m$ links, and $k_i$ links at node $i$, the paper takes four metrics.
+#
+# **Density** is the share of pairs that are linked. Wide, open valleys raise it.
+#
+# $$
+# D = \frac{2m}{n(n-1)} \tag{2}
+# $$
+#
+# **Path length** (`aspl`) is the mean, over all pairs, of the fewest links $d_{ij}$ that lead from
+# one node to the other. Peaks that block the view raise it.
+#
+# $$
+# L = \frac{1}{n(n-1)} \sum_{i \ne j} d_{ij} \tag{3}
+# $$
+#
+# **Clustering** is the chance that two of a node's neighbours are linked, averaged over the nodes.
+# Here $t_i$ counts the triangles at node $i$, and a node with one neighbour scores 0.
+#
+# $$
+# C = \frac{1}{n} \sum_i \frac{2 t_i}{k_i (k_i - 1)} \tag{4}
+# $$
+#
+# **Modularity** is the share of links that fall inside communities, less the share expected if the
+# links were dealt at random. $A_{ij}$ is 1 for a link, and the sum runs over the pairs $i \sim j$
+# that share a community.
+#
+# $$
+# Q = \frac{1}{2m} \sum_{i \sim j} \left( A_{ij} - \frac{k_i k_j}{2m} \right) \tag{5}
+# $$
+#
+# To find the communities, treat the bracket in equation (5) as a matrix, and split the nodes in two
+# by the signs of its leading eigenvector. Split each half in the same way, and stop when a split
+# no longer raises $Q$. This is Newman's spectral method.
+#
+# Below, links act as springs that pull their nodes together. Match the colours of the two panels,
+# and see whether each clump is a valley of the spectrum, with peaks as its borders.
+
+# %% tags=["hide-input"]
+(positions,) = study.runner.map(force_layout, [(spectrum, seed)], "Force layout")
+show(
+    figures.force_graph(spectrum, positions),
+    caption=f"The same take's graph at order {lpc_order} in a force layout, as in the paper's "
+    "Figure 1c, and its spectrum. Colours mark communities; the layout has no units.",
+)
+
+# %% [markdown]
+# ## Are our numbers right?
+#
+# We compute the metrics with our own fast code, so here is a check that runs with the page. The
+# authors used the Brain Connectivity Toolbox, `bctpy`, and we give it the same graph. Its search
+# for communities fails on current NumPy, so for $Q$ it scores our partition.
+
+# %%
+ours = graph_metrics([spectrum]).iloc[0]
+
+links = visibility_matrix(spectrum).astype(float)
+toolbox = [
+    bct.density_und(links)[0],
+    bct.charpath(bct.distance_bin(links))[0],
+    bct.clustering_coef_bu(links).mean(),
+    bct.modularity_und(links, kci=visibility_communities(spectrum))[1],
+]
+np.testing.assert_allclose(ours, toolbox, rtol=0, atol=1e-9)
+
+# %% tags=["remove-input"]
+check = pd.DataFrame({"speakerbook": ours, "bctpy": toolbox}).rename(METRIC_NAMES)
+tabulate(check.rename_axis("Metric"), ".10f")
+if vowels.published:
+    differences = metric_differences(study, vowels.published)
+    equal = (differences <= TOLERANCE).all(axis=1)
+    say(
+        f"""The authors also published all four metrics of every segment. Ours equal theirs to nine
+        decimal places on **{equal[LPC_ORDER].sum()} of {len(equal[LPC_ORDER])}** graphs at order
+        {LPC_ORDER}, and on **{equal.sum():,} of {len(equal):,}** over all {len(LPC_ORDERS)}
+        orders."""
+    )
+    if not equal.all():
+        columns = differences.columns[(differences > TOLERANCE).any()]
+        say(
+            f"""The exceptions differ only in {listing(columns)}, by at most
+            {differences.to_numpy().max():.5f}. In each, the search meets an eigenvector that is
+            not unique or has entries of exactly zero, so the method does not say where some nodes
+            go. A general eigensolver lets its rounding errors decide. We use a fixed rule, so that
+            a graph always gets the same answer."""
+        )
+
+# %% [markdown]
+# ## Do the metrics tell speakers apart?
+#
+# Each violin is the distribution of one metric over one speaker's representative takes of one
+# vowel. Look at the lines through the means: the method's hope is that each speaker draws a
+# different zigzag. The slider enlarges one speaker, on the same scales.
+
+# %% tags=["hide-input"]
+table = study.table(lpc_order)[kept]
+explore(
+    lambda speaker: figures.metric_violins(table, speaker),
+    speaker=["all", *vowels.speakers],
+    caption=f"The four metrics by speaker and vowel at order {lpc_order}, as in the paper's "
+    "Figure 3. Lines join the means.",
+)
+
+# %% [markdown]
+# ## What did we find?
+
+# %% tags=["remove-input"]
+own, pooled = (table.groupby(by)[list(METRICS)] for by in (["speaker", "unit"], "unit"))
+within, total = (((table[list(METRICS)] - g.transform("mean")) ** 2).sum() for g in (own, pooled))
+explained = (1 - within / total).rename(METRIC_NAMES)
+say(
+    f"""Within a vowel, who is speaking accounts for between **{explained.min():.0%}**
+    ({explained.idxmin().lower()}) and **{explained.max():.0%}** ({explained.idxmax().lower()}) of a
+    metric's variance. The rest is the difference between one take and the next, which is why the
+    violins overlap. The next chapter therefore uses all four metrics of all the vowels at once."""
+)
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** What are the visibility graphs of a straight ramp, and of a bowl such as $y = f^2$? Check
+# with `graph_metrics`.
+#
+# <details class="solution"><summary>Solution</summary>
+#
+# On a ramp, each point lies on the line between its neighbours and not below it, so the graph is a
+# chain, with density $2/n$ and no clustering. In a bowl every point sees every other: density,
+# path length and clustering are 1, and modularity is 0.
+#
+# </details>
+#
+# **2.** A microphone adds a gain that rises by 2 dB with every 1000 Hz. What happens to the graph?
+#
+# <details class="solution"><summary>Solution</summary>
+#
+# Nothing. Adding a straight line to $y$ adds the same amount to both sides of equation (1), and so
+# would a change of level. A response that is curved does change the graph.
+#
+# </details>
+#
+# *Source: [Bocaccio et al.](../book/bibliography.md), sections 2.4 and 3.2.*

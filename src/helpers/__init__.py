@@ -1,0 +1,5 @@
+"""The code behind speakerbook. Names load on first use, which keeps commands quick to start."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

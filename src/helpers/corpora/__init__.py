@@ -1,0 +1,1 @@
+"""The public corpora, and the synthetic one that stands in for them."""

@@ -1,0 +1,30 @@
+"""Plotly figures. Each function takes finished results and returns a figure; none shows it."""
+
+from helpers.figures.graphs import force_graph, metric_violins, sight_lines
+from helpers.figures.importance import importance_bars, importance_wheel
+from helpers.figures.scores import confusion_matrix, grid_scores, run_scores, speaker_scores, sweep
+from helpers.figures.selection import kept_share, selection
+from helpers.figures.sound import segment_views, source_and_filter
+from helpers.figures.spectra import all_spectra, median_spectra, segment_counts, spread, takes
+
+__all__ = [
+    "all_spectra",
+    "confusion_matrix",
+    "force_graph",
+    "grid_scores",
+    "importance_bars",
+    "importance_wheel",
+    "kept_share",
+    "median_spectra",
+    "metric_violins",
+    "run_scores",
+    "segment_counts",
+    "segment_views",
+    "selection",
+    "sight_lines",
+    "source_and_filter",
+    "speaker_scores",
+    "spread",
+    "sweep",
+    "takes",
+]

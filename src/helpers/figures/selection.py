@@ -1,0 +1,101 @@
+"""Figures of the choice of representative spectra."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from numpy.typing import NDArray
+
+from helpers.figures.style import (
+    COMMUNITIES,
+    FREQUENCY,
+    HERTZ,
+    MUTED,
+    Panel,
+    coarse,
+    decibels,
+    dots,
+    gain_axis,
+    line,
+    number_grid,
+    stack,
+    vowel_labels,
+)
+from helpers.identification.selection import rank_communities
+
+
+def selection(spectra: NDArray[np.float64], threshold: float) -> go.Figure:
+    """Draw one group's correlations and links, and its spectra by community."""
+    correlation = np.corrcoef(spectra)
+    ranks = rank_communities(correlation, threshold)
+    # Takes are listed by community, with the unlinked ones last.
+    order = np.argsort(ranks % len(ranks), kind="stable")
+    correlation = correlation[np.ix_(order, order)]
+    cells = {
+        "type": "heatmap",
+        "z": coarse(correlation, 2),
+        "x0": 1,
+        "y0": 1,
+        "zmin": 0.5,
+        "zmax": 1,
+        "colorscale": "Cividis",
+        "colorbar": {
+            "title": "r",
+            "len": 0.42,
+            "y": 1,
+            "yanchor": "top",
+            "thickness": 10,
+            "outlinewidth": 0,
+        },
+        "hovertemplate": "r = %{z:.2f}<extra></extra>",
+    }
+    rows, columns = np.nonzero((correlation > threshold) & ~np.eye(len(order), dtype=bool))
+    links = dots(columns + 1, rows + 1, {"size": 3, "color": "black"}, hoverinfo="skip")
+
+    kinds = [
+        ("Kept", ranks == 0, COMMUNITIES[0]),
+        ("Other communities", ranks > 0, COMMUNITIES[1]),
+        ("Unlinked", ranks < 0, MUTED),
+    ]
+    curves = [
+        line(
+            HERTZ,
+            spectrum,
+            colour,
+            1,
+            name=f"{name} ({members.sum()})",
+            legendgroup=name,
+            showlegend=i == 0,
+            hoverinfo="skip",
+        )
+        for name, members, colour in kinds
+        for i, spectrum in enumerate(decibels(spectra[members]))
+    ]
+    ends = [0.5, len(order) + 0.5]
+    takes = {"title": "Take, sorted by community", "showgrid": False, "constrain": "domain"}
+    return stack(
+        Panel(
+            [cells, links],
+            takes | {"range": ends},
+            takes | {"title": "Take", "range": ends[::-1], "scaleanchor": "x"},
+            height=220,
+        ),
+        Panel(curves, FREQUENCY, gain_axis(spectra), height=200),
+        showlegend=True,
+        legend={"tracegroupgap": 0},
+    )
+
+
+def kept_share(segments: pd.DataFrame, kept: NDArray[np.bool_]) -> go.Figure:
+    """Tabulate the percentage of each speaker and vowel's takes that is kept."""
+    share = segments.assign(kept=100.0 * kept).pivot_table("kept", "speaker", "unit")
+    title = f"Vowel ({kept.sum()} of {len(kept)} takes kept)"
+    return stack(
+        number_grid(
+            share.set_axis(vowel_labels(share.columns), axis=1),
+            title,
+            "Speaker",
+            ".0f",
+            zmin=0,
+            zmax=100,
+        )
+    )

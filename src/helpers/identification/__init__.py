@@ -1,0 +1,1 @@
+"""Speaker identification from visibility graphs, after Bocaccio et al."""

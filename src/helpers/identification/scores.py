@@ -1,0 +1,75 @@
+"""Precision, recall and F1, and how sure of them a set of runs can make us."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy import stats
+
+SCORES = ("precision", "recall", "f1")
+
+
+def confusion(true: NDArray[np.int64], predicted: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Count vectors by true speaker (rows) and predicted speaker (columns)."""
+    n = true.max() + 1
+    return np.bincount(true * n + predicted, minlength=n * n).reshape(n, n)
+
+
+def speaker_scores(confusions: Iterable[NDArray[np.int64]], speakers: list[str]) -> pd.DataFrame:
+    """Score each run and speaker. A speaker who is never predicted has precision 0."""
+    counts = np.array(list(confusions))
+    right, named, present = (
+        counts.diagonal(axis1=1, axis2=2),
+        counts.sum(axis=1),
+        counts.sum(axis=2),
+    )
+    columns = (right / np.maximum(named, 1), right / present, 2 * right / (named + present))
+    index = pd.MultiIndex.from_product([range(len(counts)), speakers], names=["run", "speaker"])
+    return pd.DataFrame(np.stack(columns, axis=-1).reshape(len(index), -1), index, list(SCORES))
+
+
+def macro(scores: pd.DataFrame) -> pd.DataFrame:
+    """Average `speaker_scores` over the speakers, leaving a row a run."""
+    return scores.groupby("run").mean()
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean over runs, with Student's 95% interval.
+
+    The interval covers the luck of the split. It does not cover the choice of speakers or
+    recordings, which every run shares.
+    """
+
+    mean: float
+    sd: float
+    low: float
+    high: float
+    runs: int
+
+    def __str__(self) -> str:
+        return f"{self.mean:.3f} (95% interval {self.low:.3f} to {self.high:.3f})"
+
+
+def estimate(scores: ArrayLike) -> Estimate:
+    """Summarise one score of each run. The interval is cut off at 0 and 1."""
+    values = np.asarray(scores, dtype=np.float64)
+    mean, sd, runs = float(values.mean()), float(values.std(ddof=1)), len(values)
+    half = float(stats.t.ppf(0.975, runs - 1) * sd / np.sqrt(runs))
+    return Estimate(mean, sd, max(mean - half, 0.0), min(mean + half, 1.0), runs)
+
+
+def rank_sum_tests(sweep: pd.DataFrame, reference: float) -> pd.DataFrame:
+    """Test each setting of a sweep against one of them, by Wilcoxon's two-sided rank-sum test.
+
+    `sweep` has a row for each setting and run, and the result a row of p-values a setting.
+    """
+    baseline = sweep.loc[reference]
+    p_values = {
+        setting: stats.ranksums(runs, baseline).pvalue for setting, runs in sweep.groupby(level=0)
+    }
+    return pd.DataFrame.from_dict(p_values, "index", columns=sweep.columns).rename_axis(
+        sweep.index.names[0]
+    )

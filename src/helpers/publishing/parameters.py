@@ -1,0 +1,68 @@
+"""The notebooks' parameters, and the values that each may take."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from helpers.corpora.choice import VOWEL_CORPORA
+from helpers.errors import InputError
+from helpers.settings import LPC_ORDERS, THRESHOLDS
+
+
+class _Rule(NamedTuple):
+    parse: Callable[[str], Any]
+    allows: Callable[[Any], bool]
+    expected: str
+
+
+def _whole(low: int, high: int) -> _Rule:
+    return _Rule(
+        int,
+        lambda v: isinstance(v, Integral) and low <= int(v) <= high,
+        f"a whole number from {low} to {high}",
+    )
+
+
+_RULES = {
+    "corpus": _Rule(str, lambda v: v in VOWEL_CORPORA, f"one of {', '.join(VOWEL_CORPORA)}"),
+    "lpc_order": _whole(LPC_ORDERS[0], LPC_ORDERS[-1]),
+    "threshold": _Rule(
+        float,
+        lambda v: isinstance(v, Real) and THRESHOLDS[0] <= float(v) <= THRESHOLDS[-1],
+        f"a number from {THRESHOLDS[0]} to {THRESHOLDS[-1]}",
+    ),
+    "seed": _whole(0, 2**32 - 1),
+}
+
+
+def check_parameters(**values: Any) -> None:
+    """Refuse a value that is out of range.
+
+    Examples
+    --------
+    >>> check_parameters(lpc_order=99)
+    Traceback (most recent call last):
+    helpers.errors.InputError: lpc_order must be a whole number from 10 to 20, got 99
+    """
+    for name, value in values.items():
+        rule = _RULES.get(name)
+        if rule is None:
+            raise InputError(f"unknown parameter {name!r}; the parameters are {', '.join(_RULES)}")
+        if isinstance(value, bool) or not rule.allows(value):
+            raise InputError(f"{name} must be {rule.expected}, got {value!r}")
+
+
+def parse_parameters(words: list[str]) -> dict[str, Any]:
+    """Convert and check the `-p NAME VALUE` triples of a command line."""
+    values: dict[str, Any] = {}
+    for start in range(0, len(words), 3):
+        triple = words[start : start + 3]
+        if len(triple) < 3 or triple[0] != "-p":
+            raise InputError(f"expected -p NAME VALUE, got: {' '.join(triple)}")
+        _, name, text = triple
+        values[name] = text
+        with suppress(KeyError, ValueError):  # The check names the fault.
+            values[name] = _RULES[name].parse(text)
+    check_parameters(**values)
+    return values

@@ -1,0 +1,1 @@
+"""Where files live, and how long work is cached and spread over the cores."""

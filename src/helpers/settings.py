@@ -1,0 +1,18 @@
+"""The settings of the visibility-graph paper, which are the book's defaults and ranges."""
+
+LPC_ORDER = 13
+LPC_ORDERS = tuple(range(10, 21))
+THRESHOLD = 0.9
+THRESHOLDS = tuple(percent / 100 for percent in range(50, 100, 5))
+#: Splits of the segments, for each setting.
+RUNS = 10
+#: Feature vectors for each speaker, in each part of a split.
+COMBINATIONS = 1000
+#: The grid that is searched for the forest.
+DEPTHS = tuple(range(5, 16))
+TREE_COUNTS = tuple(range(5, 51, 5))
+#: The four graph metrics, in the order that they keep everywhere.
+METRICS = ("density", "aspl", "clustering", "modularity")
+PARTS = ("train", "validation", "test")
+#: The level of the rank-sum tests.
+ALPHA = 0.05
