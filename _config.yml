@@ -17,6 +17,7 @@ sphinx:
     copyright: ""
     html_show_copyright: false
     html_copy_source: false
+    html_context: { default_mode: auto }
     myst_heading_anchors: 3
     nb_render_markdown_format: myst
     nb_code_prompt_show: Show the code

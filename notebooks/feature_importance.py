@@ -60,7 +60,7 @@ vowels = study.vowels
 # the proportions that the training data did. The authors' code calls that one, so we compute both.
 
 # %%
-authors = study.authors_splits(lpc_order, threshold)  # empty unless they apply
+authors = study.authors_splits(lpc_order, threshold)  # may be empty
 splits = authors or study.fresh_splits(lpc_order, threshold, seed=seed)
 runs = study.run(lpc_order, splits, seed=seed)
 importance = study.importance(lpc_order, runs)

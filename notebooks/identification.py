@@ -33,7 +33,7 @@ from helpers.identification.scores import estimate, macro
 from helpers.identification.splits import combine, split_segments
 from helpers.identification.study import HEADLINE_RUNS
 from helpers.publishing import check_parameters, explore, open_study, say, show, tabulate
-from helpers.settings import COMBINATIONS, LPC_ORDER, RUNS, THRESHOLD
+from helpers.settings import LPC_ORDER, THRESHOLD
 
 check_parameters(lpc_order=lpc_order, threshold=threshold, seed=seed)
 study = open_study(corpus)
@@ -46,23 +46,22 @@ vowels = study.vowels
 # test on, both rounded down, and the rest to choose settings on, which is called validation.
 #
 # Then we **combine**. One take of each vowel, all from the same speaker and the same part, gives a
-# vector of 5 × 4 metrics. We draw 1000 such vectors for each speaker in each part. No take appears
+# vector of twenty numbers. We draw 1000 such vectors for each speaker in each part. No take appears
 # in two parts.
 
 # %%
-table = study.table(lpc_order)  # a row a segment: speaker, vowel and four metrics
+table = study.table(lpc_order)  # each segment's labels and metrics
 kept = study.kept(lpc_order, threshold)
 split = split_segments(table, kept, seed=seed)
 train, validation, test = combine(table, split, seed=seed)
-test.X.shape
+print(test.X.shape)  # vectors by features
 
 # %% tags=["remove-input"]
 tested = table[split == "test"].value_counts(["speaker", "unit"])
 say(
     f"""Those {len(test.y):,} test vectors are less evidence than they seem. They recombine only
     **{tested.sum()} takes**, from {tested.min()} to {tested.max()} for a speaker and vowel, and one
-    speaker has just {tested.groupby("speaker").prod().min():,} distinct combinations from which to
-    draw {COMBINATIONS}. One odd take spoils many vectors at once. So every interval in this book
+    odd take spoils many vectors at once. So every interval in this book
     comes from repeated splits, never from counting vectors."""
 )
 
@@ -88,9 +87,8 @@ print(f"Test accuracy on this split: {forest.score(*test):.3f}")
 # The paper repeats all of this on ten splits.
 
 # %%
-authors = study.authors_splits(lpc_order, threshold)  # empty unless they apply
-fresh = study.fresh_splits(lpc_order, threshold, seed=seed, count=HEADLINE_RUNS)
-splits = authors or fresh[:RUNS]
+authors = study.authors_splits(lpc_order, threshold)  # may be empty
+splits = authors or study.fresh_splits(lpc_order, threshold, seed=seed)
 runs = study.run(lpc_order, splits, seed=seed)
 
 # %% tags=["remove-input"]
@@ -134,11 +132,14 @@ explore(
 
 # %%
 scores = study.scores(runs)
-control = study.scores(study.run(lpc_order, splits, seed=seed, permute=True))
+shuffled = study.run(lpc_order, splits, seed=seed, permute=True)
+control = study.scores(shuffled)
 
 # %% tags=["hide-input"]
-show(
-    figures.speaker_scores(scores, control),
+controls = {"with control": control, "close up": None}
+explore(
+    lambda view: figures.speaker_scores(scores, controls[view]),
+    view=controls,
     caption=f"Test scores on {which}, as in the paper's Figure 4a. Bars reach one standard "
     "deviation over the runs on each side of the mean.",
 )
@@ -167,6 +168,8 @@ explore(
 # $$
 
 # %%
+count = HEADLINE_RUNS
+fresh = study.fresh_splits(lpc_order, threshold, seed=seed, count=count)
 fresh_f1 = macro(study.scores(study.run(lpc_order, fresh, seed=seed)))["f1"]
 
 # %% tags=["hide-input"]
@@ -178,7 +181,7 @@ if authors:
     } | f1
 show(figures.run_scores(f1), caption="Macro F1 on each split, and its mean.")
 summary = pd.DataFrame([estimate(values) for values in f1.values()], pd.Index(f1, name="Macro F1"))
-tabulate(summary)
+tabulate(summary.set_axis(["Mean", "s.d.", "95% from", "to", "Splits"], axis=1))
 
 # %% [markdown]
 # ## What did we find?
@@ -224,7 +227,7 @@ say(
 #
 # <details class="solution"><summary>Solution</summary>
 #
-# $\sqrt{0.92 \times 0.08 / 7000} \approx 0.003$. Set that beside the `sd` column of the table. The
+# $\sqrt{0.92 \times 0.08 / 7000} \approx 0.003$. Set that beside the s.d. column of the table. The
 # vectors share their takes, so the formula claims far more certainty than one split can give.
 #
 # </details>

@@ -72,7 +72,7 @@ show(
 
 # %%
 spectra = lpc_spectra(vowels.lpc[lpc_order])
-spectra.shape  # a row for each segment
+print(spectra.shape)  # a row for each segment
 
 # %% [markdown]
 # ## What does the order do?
@@ -83,18 +83,18 @@ spectra.shape  # a row for each segment
 
 # %% tags=["hide-input"]
 explore(
-    lambda order, vowel: figures.median_spectra(vowels, study.spectra(order), vowel),
+    lambda order, vowel: figures.mean_spectra(vowels, study.spectra(order), vowel),
     order=LPC_ORDERS,
     vowel=vowels.units,
     start={"order": lpc_order},
-    caption="Each speaker's median LPC spectrum of one vowel. Click a name in the legend to hide "
+    caption="Each speaker's mean LPC spectrum of one vowel. Click a name in the legend to hide "
     "that speaker, or double-click it to see them alone.",
 )
 
 # %% [markdown]
 # ## How alike are one speaker's takes?
 #
-# A median hides the spread. Step through the speakers, and look for takes that stray from their
+# A mean hides the spread. Step through the speakers, and look for takes that stray from their
 # bundle, or for a bundle that is really two. The next chapter deals with those.
 
 # %% tags=["hide-input"]
@@ -129,9 +129,10 @@ say(
 if vowels.published:
     verdict = "agrees" if high["between"] > low["between"] else "does not bear that out"
     say(
-        f"""The paper observes that speakers differ most above 2000 Hz, and by this measure our run
-        {verdict}. The difference need not all be anatomy: each man used his own phone, and a
-        phone's response is part of every spectrum that it records."""
+        f"""The paper observes that speakers differ most above 2000 Hz, and by this measure our
+        run {verdict}. The measure is blunt: every curve averages 0 dB, so a weak top end also
+        lifts the bottom end. Nor need the differences all be anatomy. Each man used his own
+        phone, and a phone's response is part of every spectrum that it records."""
     )
 
 # %% [markdown]

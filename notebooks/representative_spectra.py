@@ -38,11 +38,11 @@ vowels = study.vowels
 # ## How do spectra form families?
 #
 # Take all the spectra of one speaker and one vowel, and let $r_{ij}$ be the Pearson correlation
-# between takes $i$ and $j$ across the 512 frequencies. Link two takes when it exceeds a
-# **threshold** $\theta$:
+# between takes $i$ and $j$ across the 512 frequencies. A **threshold** $\theta$ turns the
+# correlations into links:
 #
 # $$
-# A_{ij} = \begin{cases} 1 & r_{ij} > \theta,\ i \ne j \\ 0 & \text{otherwise.} \end{cases} \tag{1}
+# i \text{ and } j \text{ are linked} \iff r_{ij} > \theta. \tag{1}
 # $$
 #
 # That is a graph whose nodes are takes. A **community** is a set of nodes with more links among
@@ -67,8 +67,9 @@ ranks = rank_communities(np.corrcoef(spectra[rows]), threshold)
 print(ranks)  # 0 is the largest community, 1 the next, and -1 has no link
 
 # %% [markdown]
-# Start with the threshold at its lowest and raise it. Links vanish from the matrix, and the takes
-# fall into blocks. Then raise the order: finer detail gives two takes more ways to differ.
+# Start with the threshold at its lowest and raise it. Notice how few links need to vanish before
+# the group splits: a community is only denser than its surroundings, however dense those are. Then
+# raise the order, which gives two takes more ways to differ.
 
 # %% tags=["hide-input"]
 sliders = {"threshold": THRESHOLDS, "order": LPC_ORDERS}
@@ -78,7 +79,7 @@ explore(
     **sliders,
     start=start,
     caption=f"The takes of {speaker}'s /{vowel}/. Above, their correlations, with a dot for each "
-    "link. Below, their spectra, coloured by what becomes of them.",
+    "link and a box around the kept takes. Below, their spectra, coloured by what becomes of them.",
 )
 
 # %% [markdown]
@@ -126,10 +127,10 @@ if vowels.published:
         {len(agreement) - len(differing)}. The table lists the others.""",
         """The method leaves some choices open: which of two equally large communities to keep,
         and where to put a take that has no link, or that fits both sides of a split equally well.
-        In the published run, the eigensolver's rounding decided. We drop unlinked takes, and of
+        The authors' code leaves these to its eigensolver. We drop unlinked takes, and of
         two equal communities we keep the one with more links.""",
     )
-    tabulate(differing, "g")
+    tabulate(differing.rename_axis(index=str.capitalize).rename(columns=str.capitalize), "g")
 
 # %% [markdown]
 # The selection uses each take's true speaker, and it comes before the data are split. So the test
@@ -153,8 +154,8 @@ if vowels.published:
 # <details class="solution"><summary>Solution</summary>
 #
 # Yes. A connected component holds everything that can be reached along links, but a community
-# only has to be denser inside than outside. In the matrix, such a link is a dot outside the blocks
-# on the diagonal.
+# only has to be denser inside than outside. In the matrix, such a link is a dot beside or below the
+# box.
 #
 # </details>
 #

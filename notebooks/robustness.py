@@ -13,7 +13,7 @@
 # # Robustness
 #
 # **Does the result depend on the two settings that we had to choose?** The paper uses an LPC order
-# of 13 and a threshold of 0.9. We run the whole method again at each of their neighbours, ten
+# of 13 and a threshold of 0.9. We run the whole method again across a range of each, ten
 # times over, and ask which differences are larger than the luck of the split.
 
 # %% tags=["parameters"]
@@ -88,7 +88,8 @@ explore(
 thresholds = {*THRESHOLDS, threshold}
 by_threshold = study.sweep_thresholds(lpc_order, thresholds, seed=seed)
 threshold_tests = rank_sum_tests(by_threshold, reference=threshold)
-correlations = pair_correlations(study.spectra(lpc_order), vowels.segments)
+spectra = study.spectra(lpc_order)
+correlations = pair_correlations(spectra, vowels.segments)
 
 # %% [markdown]
 # The lower panel shows where a threshold can act at all: it cuts only the pairs to its left.
@@ -108,7 +109,8 @@ explore(
     start={"score": "F1"},
     caption=f"Scores against the threshold at order {lpc_order}, as in the paper's Figure 5b. A "
     f"star marks a difference from {threshold}. Below, the correlations between takes of the same "
-    f"speaker and vowel, in bins of 0.01; {(correlations < 0.48).mean():.1%} lie off to the left.",
+    f"speaker and vowel, in bins of 0.01. Of {len(correlations):,} pairs, "
+    f"{(correlations < 0.48).sum()} lie off to the left.",
 )
 
 # %% [markdown]
@@ -124,13 +126,16 @@ for name, reference, tried, sweep, tests in sweeps:
     starred = f1[tests["f1"] < ALPHA]
     higher, lower = starred.index[starred > f1[reference]], starred.index[starred < f1[reference]]
     missing = sorted(set(tried) - set(f1.index))
-    say(
-        f"""Across the {name}s, mean F1 ranges from **{f1.min():.3f}** (at {f1.idxmin()}) to
-        **{f1.max():.3f}** (at {f1.idxmax()}), and is {f1[reference]:.3f} at {name} {reference}.
-        The test finds it higher than that at {listing(higher, "no other " + name)}, and lower at
-        {listing(lower, "no other " + name)}."""
-        + (f" Too few takes are kept to run {name} {listing(missing)}." if missing else "")
-    )
+    text = f"""Across the {name}s, mean F1 ranges from **{f1.min():.3f}** (at {f1.idxmin()}) to
+    **{f1.max():.3f}** (at {f1.idxmax()}). The reference, {reference}, scores
+    {f1[reference]:.3f}."""
+    for settings, sentence in (
+        (higher, "F1 is significantly higher at {}."),
+        (lower, "F1 is significantly lower at {}."),
+        (missing, "Too few takes are kept to run {}."),
+    ):
+        text += " " + sentence.format(listing(settings)) if len(settings) else ""
+    say(text + (f" No other {name} differs significantly from it." if starred.empty else ""))
     p_values = tests.rename(columns=lambda score: f"p, {SCORE_NAMES[score]}").drop(reference)
     tabulate(f1.to_frame("Mean F1").join(p_values).rename(str).rename_axis(name.capitalize()))
 if vowels.published and (lpc_order, threshold) == (LPC_ORDER, THRESHOLD):

@@ -43,7 +43,7 @@ check_parameters(lpc_order=lpc_order, seed=seed)
 #
 # The buzz then passes through the vocal tract, a tube that resonates at a few frequencies called
 # **formants**. The tract is the **filter**, with a frequency response $H(f)$. The spectrum of the
-# vowel is the product of the two, so in decibels they add:
+# vowel is the product of the two, which in decibels is a sum:
 #
 # $$
 # X(f) = S(f)\,H(f). \tag{1}
@@ -55,7 +55,8 @@ check_parameters(lpc_order=lpc_order, seed=seed)
 
 # %%
 def speak(vowel, pitch):
-    return synthesise(Voice(pitch=pitch), vowel, duration=0.5, variation=0, seed=seed)
+    voice = Voice(pitch=pitch)
+    return synthesise(voice, vowel, duration=0.5, variation=0, seed=seed)
 
 
 # %% [markdown]

@@ -20,7 +20,6 @@
 corpus = "auto"
 lpc_order = 13
 threshold = 0.9
-seed = 0
 
 # %% tags=["hide-input"]
 import warnings
@@ -44,7 +43,7 @@ from helpers.settings import LPC_ORDER, LPC_ORDERS, METRICS
 with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
     import bct
 
-check_parameters(lpc_order=lpc_order, threshold=threshold, seed=seed)
+check_parameters(lpc_order=lpc_order, threshold=threshold)
 study = open_study(corpus)
 vowels = study.vowels
 
@@ -120,11 +119,11 @@ explore(
 # by the signs of its leading eigenvector. Split each half in the same way, and stop when a split
 # no longer raises $Q$. This is Newman's spectral method.
 #
-# Below, links act as springs that pull their nodes together. Match the colours of the two panels,
-# and see whether each clump is a valley of the spectrum, with peaks as its borders.
+# Below, springs hold each pair of nodes about as far apart as their path length. Match the colours
+# of the two panels, and see whether each clump is a valley, with peaks as its borders.
 
 # %% tags=["hide-input"]
-(positions,) = study.runner.map(force_layout, [(spectrum, seed)], "Force layout")
+(positions,) = study.runner.map(force_layout, [(spectrum,)], "Force layout")
 show(
     figures.force_graph(spectrum, positions),
     caption=f"The same take's graph at order {lpc_order} in a force layout, as in the paper's "

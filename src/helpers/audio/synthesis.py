@@ -19,8 +19,9 @@ VOWELS = {
     "u": (320, 750, 2400),
 }
 REFERENCE_LENGTH = 17.5
-# Above F3 the resonances are a uniform tube's; this many reach past 96 kHz.
-_RESONANCES = 120
+# Sound is made at this rate or more and then resampled, as a recording is. Made at a low rate,
+# the pulses would alias and a formant near the top of the band would whistle.
+_INNER_RATE = 44100
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Voice:
     #: The share of each period for which the glottis is open.
     open_quotient: float = 0.6
     #: The amplitude of breath noise, relative to the pulses.
-    breathiness: float = 0.03
+    breathiness: float = 0.05
     #: In cm. Formants scale with its inverse: about 17.5 for men, 15 for women, 12 for children.
     tract_length: float = REFERENCE_LENGTH
     #: Factors on F1 upwards, for the tract's shape.
@@ -52,11 +53,13 @@ class Take:
     #: Every resonance below half the sampling rate, in Hz.
     formants: Vector
     bandwidths: Vector
+    #: The whole filter as second-order sections, and the higher rate at which it ran.
+    sections: Vector
+    inner_rate: int
 
     def filter_gain(self, frequencies: Vector) -> Vector:
         """Return the tract's gain in dB at the given frequencies."""
-        sections = _resonators(self.formants, self.bandwidths, self.sr)
-        _, response = signal.sosfreqz(sections, frequencies, fs=self.sr)
+        _, response = signal.sosfreqz(self.sections, frequencies, fs=self.inner_rate)
         return np.asarray(20 * np.log10(np.abs(response)))
 
 
@@ -65,7 +68,7 @@ def random_voice(rng: np.random.Generator) -> Voice:
     return Voice(
         pitch=rng.uniform(90, 150),
         open_quotient=rng.uniform(0.4, 0.75),
-        breathiness=rng.uniform(0.02, 0.08),
+        breathiness=rng.uniform(0.04, 0.16),
         tract_length=rng.uniform(16, 18.5),
         formant_factors=tuple(np.exp(rng.normal(0, 0.04, 5))),
         damping=rng.uniform(0.8, 1.5),
@@ -88,7 +91,7 @@ def synthesise(
     sr : int
         Sampling rate, from 8,000 to 192,000 Hz.
     duration : float
-        From 0.05 to 600 seconds.
+        From 0.05 to 60 seconds.
     variation : float
         The relative spread of formants from take to take. Pitch, open quotient and bandwidths
         spread by twice as much.
@@ -102,33 +105,39 @@ def synthesise(
         raise InputError(f"vowel must be one of {', '.join(VOWELS)}, got {vowel!r}")
     if not 8000 <= sr <= 192_000:
         raise InputError(f"sr must be from 8,000 to 192,000 Hz, got {sr}")
-    if not 0.05 <= duration <= 600:
-        raise InputError(f"duration must be from 0.05 to 600 seconds, got {duration}")
+    if not 0.05 <= duration <= 60:
+        raise InputError(f"duration must be from 0.05 to 60 seconds, got {duration}")
     rng = np.random.default_rng(seed)
+    factor = -(-_INNER_RATE // sr)
+    rate = factor * sr
 
-    formants = 500.0 * (2 * np.arange(_RESONANCES) + 1)
+    # Above F3 the resonances are those of a uniform tube.
+    formants = np.arange(500.0, rate, 1000)
     formants[:3] = VOWELS[vowel]
     formants[: len(voice.formant_factors)] *= voice.formant_factors
     formants[:5] *= np.exp(rng.normal(0, variation, 5))
     formants = np.sort(formants) * (REFERENCE_LENGTH / voice.tract_length)
-    formants = formants[formants < sr / 2]
+    formants = formants[formants < rate / 2]
     pitch, opening, damping = np.exp(rng.normal(0, 2 * variation, 3))
     bandwidths = (50 + 0.03 * formants) * voice.damping * damping
 
-    time = np.arange(round(duration * sr)) / sr
+    time = np.arange(factor * round(duration * sr)) / rate
     # Pitch wanders by about half a percent, as it does in a held vowel.
     knots = np.arange(0, duration + 0.02, 0.02)
     wander = np.interp(time, knots, rng.normal(0, 0.005, len(knots)))
-    phase = np.cumsum(voice.pitch * pitch * (1 + wander)) / sr % 1
+    phase = np.cumsum(voice.pitch * pitch * (1 + wander)) / rate % 1
     # While the glottis is open the flow is x²(1 - x). The lips radiate its derivative.
     x = np.minimum(phase / min(voice.open_quotient * opening, 0.95), 1)
     pulses = np.diff(x**2 * (1 - x), prepend=0)
-    source = pulses / pulses.std() + voice.breathiness * rng.standard_normal(len(time))
+    breath = voice.breathiness * np.sqrt(rate / _INNER_RATE) * rng.standard_normal(len(time))
+    source = pulses / pulses.std() + breath
     source *= signal.windows.tukey(len(time), 0.04 / duration)
 
-    samples = signal.sosfilt(_resonators(formants, bandwidths, sr), source)
-    gain = 0.5 / np.abs(samples).max()
-    return Take(gain * samples, gain * source, sr, formants, bandwidths)
+    sections = _resonators(formants, bandwidths, rate)
+    both = signal.resample_poly([signal.sosfilt(sections, source), source], 1, factor, axis=1)
+    samples, source = both * (0.5 / np.abs(both[0]).max())
+    heard = formants < sr / 2
+    return Take(samples, source, sr, formants[heard], bandwidths[heard], sections, rate)
 
 
 def _resonators(formants: Vector, bandwidths: Vector, sr: int) -> Vector:

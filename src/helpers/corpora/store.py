@@ -77,7 +77,8 @@ class Store:
             with FileLock(self.folder / f".{corpus.name}.lock"):
                 if corpus.fault(target):  # Another run may have finished while this one waited.
                     notify(
-                        f"Downloading {corpus.name} ({corpus.megabytes:g} MB) from {corpus.repository}\n"
+                        f"Downloading {corpus.name} ({corpus.megabytes:g} MB)\n"
+                        f"From: {corpus.repository}\n"
                         f"Credit: {corpus.credit}\nTerms: {corpus.terms}"
                     )
                     _download(corpus, target)

@@ -5,7 +5,7 @@ from helpers.figures.importance import importance_bars, importance_wheel
 from helpers.figures.scores import confusion_matrix, grid_scores, run_scores, speaker_scores, sweep
 from helpers.figures.selection import kept_share, selection
 from helpers.figures.sound import segment_views, source_and_filter
-from helpers.figures.spectra import all_spectra, median_spectra, segment_counts, spread, takes
+from helpers.figures.spectra import all_spectra, mean_spectra, segment_counts, spread, takes
 
 __all__ = [
     "all_spectra",
@@ -15,7 +15,7 @@ __all__ = [
     "importance_bars",
     "importance_wheel",
     "kept_share",
-    "median_spectra",
+    "mean_spectra",
     "metric_violins",
     "run_scores",
     "segment_counts",

@@ -57,21 +57,26 @@ def sight_lines(spectrum: NDArray[np.float64], frequency: float) -> go.Figure:
 
 def force_graph(spectrum: NDArray[np.float64], positions: NDArray[np.float64]) -> go.Figure:
     """Draw a graph at the given positions, above its spectrum, both coloured by community."""
-    edges = np.argwhere(np.triu(visibility_matrix(spectrum)))
+    # Plotly makes an SVG element of each unbroken line, and a browser cannot hold one a link. So
+    # one line goes out and back along all of a node's links. Index -1 breaks it.
+    walk: list[int] = []
+    for node, row in enumerate(np.triu(visibility_matrix(spectrum))):
+        walk += [stop for other in np.flatnonzero(row).tolist() for stop in (node, other)] + [-1]
     colours = [COMMUNITIES[label % len(COMMUNITIES)] for label in visibility_communities(spectrum)]
     x, y = coarse(positions, 3).T
+    path = coarse(np.vstack([positions, [np.nan, np.nan]])[walk], 3)
     graph = [
-        lines(x[edges], y[edges], MUTED, 0.15, opacity=0.6),
+        line(path[:, 0], path[:, 1], MUTED, 0.1, hoverinfo="skip"),
         dots(
             x,
             y,
-            {"size": 6, "color": colours},
+            {"size": 5, "color": colours},
             customdata=HERTZ,
             hovertemplate="%{customdata} Hz<extra></extra>",
         ),
     ]
     return stack(
-        Panel(graph, {"visible": False}, {"visible": False, "scaleanchor": "x"}, height=340),
+        Panel(graph, {"visible": False}, {"visible": False, "scaleanchor": "x"}, height=400),
         Panel(
             [dots(HERTZ, decibels(spectrum), {"size": 4, "color": colours})],
             FREQUENCY,

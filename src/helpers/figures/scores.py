@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from helpers.figures.style import (
     ACCENT,
@@ -21,13 +21,13 @@ from helpers.figures.style import (
 )
 from helpers.identification.forest import best_cell
 from helpers.identification.scores import estimate, macro
-from helpers.settings import ALPHA
+from helpers.settings import ALPHA, DEPTHS, TREE_COUNTS
 
 
 def grid_scores(grid: pd.DataFrame) -> go.Figure:
     """Tabulate validation accuracy in percent, with the chosen cell outlined."""
     depth, trees = best_cell(grid)
-    row, column = list(grid.index).index(depth), list(grid.columns).index(trees)
+    row, column = DEPTHS.index(depth), TREE_COUNTS.index(trees)
     outline = {
         "x0": column - 0.5,
         "x1": column + 0.5,
@@ -46,35 +46,32 @@ def confusion_matrix(counts: NDArray[np.int64], speakers: list[str]) -> go.Figur
     return stack(number_grid(share, "Predicted speaker", "True speaker", ".1~f", zmin=0, zmax=100))
 
 
-def speaker_scores(scores: pd.DataFrame, control: pd.DataFrame) -> go.Figure:
+def speaker_scores(scores: pd.DataFrame, control: pd.DataFrame | None = None) -> go.Figure:
     """Draw each score's mean and standard deviation over runs, by speaker and for the average."""
     colours = speaker_colours(scores.index.get_level_values("speaker"))
     axis = categories("Speaker", [*colours, "Macro"])
+    sets = [("True labels", scores, "circle")]
+    if control is not None:
+        sets.append(("Shuffled labels", control, "circle-open"))
     panels: list[Panel] = []
     for score, name in SCORE_NAMES.items():
         traces = []
-        for label, table, symbol in (
-            ("True labels", scores, "circle"),
-            ("Shuffled labels", control, "circle-open"),
-        ):
+        for label, table, symbol in sets:
             runs = table[score].unstack().assign(macro=macro(table)[score])
             marker = {"color": [*colours.values(), MUTED], "size": 10, "symbol": symbol}
-            errors = _error_bars(runs.std().to_numpy())
+            legend = {"name": label, "legendgroup": label, "showlegend": not panels}
+            errors = _error_bars(runs.std())
             traces.append(
                 dots(
                     np.arange(runs.shape[1]),
                     coarse(runs.mean(), 3),
                     marker,
                     error_y=errors,
-                    name=label,
-                    legendgroup=label,
-                    showlegend=not panels,
+                    **legend,
                 )
             )
-        panels.append(
-            Panel(traces, axis, {"title": name, "range": [-0.05, 1.1], "dtick": 0.25}, height=130)
-        )
-    return stack(*panels, legend={"tracegroupgap": 0})
+        panels.append(Panel(traces, axis, name, height=130))
+    return stack(*panels, showlegend=True, legend={"tracegroupgap": 0})
 
 
 def run_scores(f1: dict[str, pd.Series]) -> go.Figure:
@@ -139,7 +136,7 @@ def sweep(
             means.index,
             coarse(means, 3),
             mode="lines+markers",
-            error_y=_error_bars(by_setting.std().to_numpy()),
+            error_y=_error_bars(by_setting.std()),
             name="Mean ± s.d.",
         ),
         {
@@ -170,7 +167,7 @@ def sweep(
         Panel(
             traces,
             axis,
-            {"title": f"Macro {name}", "range": [np.floor(20 * scores.min()) / 20 - 0.01, 1.05]},
+            {"title": f"Macro {name}", "range": [np.floor(20 * scores.min()) / 20 - 0.01, 1.045]},
         )
     ]
     if correlations is not None:
@@ -185,5 +182,5 @@ def sweep(
     return stack(*panels)
 
 
-def _error_bars(sizes: NDArray[np.float64]) -> Trace:
+def _error_bars(sizes: ArrayLike) -> Trace:
     return {"array": coarse(sizes, 3), "color": MUTED, "thickness": 1.5, "width": 3}

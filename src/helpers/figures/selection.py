@@ -25,7 +25,7 @@ from helpers.identification.selection import rank_communities
 
 def selection(spectra: NDArray[np.float64], threshold: float) -> go.Figure:
     """Draw one group's correlations and links, and its spectra by community."""
-    correlation = np.corrcoef(spectra)
+    correlation = np.atleast_2d(np.corrcoef(spectra))
     ranks = rank_communities(correlation, threshold)
     # Takes are listed by community, with the unlinked ones last.
     order = np.argsort(ranks % len(ranks), kind="stable")
@@ -35,7 +35,7 @@ def selection(spectra: NDArray[np.float64], threshold: float) -> go.Figure:
         "z": coarse(correlation, 2),
         "x0": 1,
         "y0": 1,
-        "zmin": 0.5,
+        "zmin": 0.7,
         "zmax": 1,
         "colorscale": "Cividis",
         "colorbar": {
@@ -70,6 +70,7 @@ def selection(spectra: NDArray[np.float64], threshold: float) -> go.Figure:
         for name, members, colour in kinds
         for i, spectrum in enumerate(decibels(spectra[members]))
     ]
+    outline = {"x0": 0.5, "y0": 0.5, "x1": (ranks == 0).sum() + 0.5, "y1": (ranks == 0).sum() + 0.5}
     ends = [0.5, len(order) + 0.5]
     takes = {"title": "Take, sorted by community", "showgrid": False, "constrain": "domain"}
     return stack(
@@ -77,9 +78,10 @@ def selection(spectra: NDArray[np.float64], threshold: float) -> go.Figure:
             [cells, links],
             takes | {"range": ends},
             takes | {"title": "Take", "range": ends[::-1], "scaleanchor": "x"},
-            height=220,
+            height=260,
         ),
         Panel(curves, FREQUENCY, gain_axis(spectra), height=200),
+        shapes=[outline | {"line": {"color": COMMUNITIES[0], "width": 3}}],
         showlegend=True,
         legend={"tracegroupgap": 0},
     )

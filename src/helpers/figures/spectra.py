@@ -36,18 +36,18 @@ def segment_counts(segments: pd.DataFrame) -> go.Figure:
     )
 
 
-def median_spectra(vowels: Vowels, spectra: Spectra, unit: str) -> go.Figure:
-    """Draw each speaker's median spectrum of one vowel."""
+def mean_spectra(vowels: Vowels, spectra: Spectra, unit: str) -> go.Figure:
+    """Draw each speaker's mean spectrum of one vowel."""
     curves = [
         line(
             HERTZ,
-            decibels(np.median(spectra[vowels.rows(speaker, unit)], axis=0)),
+            decibels(np.mean(spectra[vowels.rows(speaker, unit)], axis=0)),
             colour,
             name=speaker,
         )
         for speaker, colour in speaker_colours(vowels.speakers).items()
     ]
-    return stack(Panel(curves, FREQUENCY, {"title": GAIN, "range": [-40, 70]}, height=320))
+    return stack(Panel(curves, FREQUENCY, {"title": GAIN, "range": [-50, 70]}, height=320))
 
 
 def takes(vowels: Vowels, spectra: Spectra, speaker: str, unit: str) -> go.Figure:
@@ -61,7 +61,7 @@ def takes(vowels: Vowels, spectra: Spectra, speaker: str, unit: str) -> go.Figur
 
 def all_spectra(vowels: Vowels, spectra: Spectra, kept: NDArray[np.bool_]) -> go.Figure:
     """Draw every kept spectrum, in a panel a vowel and a colour a speaker."""
-    panels = []
+    panels: list[Panel] = []
     for unit, label in zip(vowels.units, vowel_labels(vowels.units), strict=True):
         curves = []
         for speaker, colour in speaker_colours(vowels.speakers).items():

@@ -5,7 +5,7 @@ takes the colour of the text, which the site changes with its theme.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import cycle
+from itertools import cycle, pairwise
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,8 @@ _AXIS = {
     "gridcolor": _GRID,
     "linecolor": MUTED,
     "zeroline": False,
+    "ticks": "",
+    "ticklabelstandoff": 4,
     "automargin": True,
     "title": {"standoff": 8},
 }
@@ -87,9 +89,7 @@ class Panel:
 
 def stack(*panels: Panel, **layout: Any) -> go.Figure:
     """Stack panels from the top down. Neighbours with the same x axis show it once."""
-    shares = [above.x == below.x for above, below in zip(panels, panels[1:], strict=False)] + [
-        False
-    ]
+    shares = [above.x == below.x for above, below in pairwise(panels)] + [False]
     gaps = [28 if shared else 80 for shared in shares[:-1]] + [0]
     top = total = sum(panel.height for panel in panels) + sum(gaps)
     traces, titles = [], []

@@ -65,7 +65,8 @@ def _find_runs(
             changes = word ^ ((word << one) | carry)
             carry = word >> np.uint64(63)
             while changes:
-                bounds[count] = 64 * w + np.int64(trailing_zeros(changes))
+                lowest: np.uint64 = trailing_zeros(changes)  # type: ignore[call-arg]
+                bounds[count] = 64 * w + np.int64(lowest)
                 count += 1
                 changes &= changes - one
         if carry:

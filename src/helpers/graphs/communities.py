@@ -78,7 +78,7 @@ def _group_operator(
 ) -> Operator:
     """Renumber the runs within a group, and give its modularity matrix rows that sum to zero."""
     rank = np.zeros(len(degrees) + 1, np.uint32)
-    capacity = 0
+    capacity = np.int64(0)
     for node in group:
         rank[node + 1] = 1
         capacity += np.int64(first[node + 1] - first[node])
@@ -211,4 +211,5 @@ def _top_ritz_vector(alpha: Vector, beta: Vector, clearance: float) -> Vector:
         vector[-1] *= inverse[-1]
         for i in range(k - 2, -1, -1):
             vector[i] = (vector[i] + beta[i + 1] * vector[i + 1]) * inverse[i]
-    return vector / np.sqrt((vector * vector).sum())
+    vector /= np.sqrt((vector * vector).sum())
+    return vector

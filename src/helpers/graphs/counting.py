@@ -15,7 +15,7 @@ def mean_clustering(graph: Adjacency) -> float:
 def mean_distance(graph: Adjacency) -> float:
     """Average the shortest path lengths between distinct nodes of a connected graph."""
     n = len(graph.degrees)
-    return _total_distance(graph.bits, graph.first, graph.runs) / (n * (n - 1))
+    return int(_total_distance(graph.bits, graph.first, graph.runs)) / (n * (n - 1))
 
 
 @njit(cache=True, nogil=True)
@@ -40,7 +40,7 @@ def _mean_clustering(
         k = degrees[node]
         if k < 2:
             continue
-        ones = 0
+        ones = np.int64(0)
         for w in range(words):
             mine = bits[w, node]
             if mine:
@@ -49,13 +49,13 @@ def _mean_clustering(
                         ones += _popcount(mine & bits[w, other])
         # The count took in the diagonal, and the node's own row and column.
         total += (ones - 3 * k - 1) / (k * (k - 1))
-    return total / n
+    return float(total / n)
 
 
 @njit(cache=True, nogil=True)
 def _total_distance(
     bits: NDArray[np.uint64], first: NDArray[np.uint32], runs: NDArray[np.uint32]
-) -> int:
+) -> np.int64:
     """Search breadth first from 64 sources at once, one to a bit."""
     words, n = bits.shape
     reached = np.empty(n, np.uint64)
@@ -63,7 +63,7 @@ def _total_distance(
     touched = np.empty(words, np.bool_)
     frontier = np.empty(n, np.uint32)
     arrivals = np.empty(n, np.uint64)
-    total = 0
+    total = np.int64(0)
     for w in range(words):
         sources = min(64, n - 64 * w)
         reached[:] = 0

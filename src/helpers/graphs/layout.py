@@ -6,10 +6,14 @@ from numpy.typing import ArrayLike, NDArray
 from helpers.graphs.visibility import visibility_graph
 
 
-def force_layout(series: ArrayLike, seed: int) -> NDArray[np.float64]:
-    """Return an (x, y) row for each point, by networkx's Fruchterman-Reingold layout."""
+def force_layout(series: ArrayLike) -> NDArray[np.float64]:
+    """Return an (x, y) row for each point, by Kamada and Kawai's spring layout.
+
+    It keeps a valley's nodes apart, where Fruchterman and Reingold's shrinks them to a dot.
+    """
     import networkx as nx
 
     graph = visibility_graph(series)
-    positions = nx.spring_layout(graph, iterations=100, seed=seed, method="force")
+    distances = dict(nx.all_pairs_shortest_path_length(graph))
+    positions = nx.kamada_kawai_layout(graph, dist=distances)
     return np.array([positions[node] for node in graph], dtype=np.float64)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
@@ -67,6 +68,8 @@ def checked_series(values: ArrayLike, name: str, *, ndim: int) -> NDArray[np.flo
     try:
         if np.iscomplexobj(values):
             raise TypeError("take the magnitude of complex values first")
+        if isinstance(values, pd.DataFrame | pd.Series):
+            values = values.to_numpy(np.float64, na_value=np.nan)
         array = np.ma.asarray(values, dtype=np.float64).filled(np.nan)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be real numbers and {layout}: {error}") from None
@@ -80,7 +83,7 @@ def checked_series(values: ArrayLike, name: str, *, ndim: int) -> NDArray[np.flo
         kind = "NaN" if np.isnan(array[where]) else "infinite"
         index = ", ".join(map(str, where))
         raise InputError(f"{name}[{index}] is {kind}: a visibility graph needs finite values")
-    return np.require(array, requirements="CWE")
+    return np.require(array, requirements=("C", "W"))
 
 
 @njit(cache=True, nogil=True)

@@ -46,7 +46,7 @@ def score_grid(train: Vectors, validation: Vectors, *, seed: int) -> pd.DataFram
 
 def best_cell(grid: pd.DataFrame) -> tuple[int, int]:
     """Return the best depth and tree count; of equals, the shallowest and then the smallest."""
-    row, column = np.unravel_index(grid.to_numpy().argmax(), grid.shape)
+    row, column = divmod(int(grid.to_numpy().argmax()), len(grid.columns))
     return int(grid.index[row]), int(grid.columns[column])
 
 

@@ -71,5 +71,5 @@ def rank_sum_tests(sweep: pd.DataFrame, reference: float) -> pd.DataFrame:
         setting: stats.ranksums(runs, baseline).pvalue for setting, runs in sweep.groupby(level=0)
     }
     return pd.DataFrame.from_dict(p_values, "index", columns=sweep.columns).rename_axis(
-        sweep.index.names[0]
+        str(sweep.index.names[0])
     )

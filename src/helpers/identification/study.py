@@ -63,7 +63,7 @@ class Study:
         ]
 
     def authors_splits(self, order: int, threshold: float) -> list[Split]:
-        """Return the ten published splits, or none: they belong to the paper's data and settings."""
+        """Return the ten published splits, if these are the paper's data and settings."""
         published = self.vowels.published
         return (
             published.splits if published and (order, threshold) == (LPC_ORDER, THRESHOLD) else []

@@ -1,6 +1,10 @@
 """What the build and a running notebook tell each other."""
 
 import os
+from collections.abc import Callable
+
+#: Called with the name of a step and what it is doing, or None once it is done.
+Progress = Callable[[str, str | None], None]
 
 #: The build sets this in a notebook's environment, to ask for sliders that need no kernel.
 STATIC = "SPEAKERBOOK_STATIC"

@@ -73,7 +73,7 @@ def _show_live(
     sliders: list[Slider],
     caption: str,
 ) -> None:
-    """Keep the figure outside the widgets, as an ordinary output that is saved with the notebook."""
+    """Keep the figure outside the widgets, as an output that is saved with the notebook."""
     widgets = {
         slider.name: ipywidgets.SelectionSlider(
             options=slider.values,

@@ -1,4 +1,4 @@
-"""Execute a chapter with papermill, for the site."""
+"""Execute the chapters with papermill, for the site, and cache the results."""
 
 import json
 import os
@@ -7,25 +7,72 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
 from helpers.errors import InputError
-from helpers.publishing.channel import PROGRESS, STATIC
+from helpers.publishing.channel import PROGRESS, STATIC, Progress
+from helpers.publishing.notebooks import cells_of, chapter_names, declared_parameters, read_chapter
+from helpers.runtime.files import cache_folder, sha256, write_whole
+
+# A chapter's long steps use every core. A second chapter keeps them busy while the first draws.
+_CHAPTERS_AT_ONCE = 2
 
 
-def declared_parameters(notebook: NotebookNode) -> set[str]:
-    """Return the names that the notebook's parameters cell assigns."""
-    cells = [
-        cell.source for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])
-    ]
-    return set(re.findall(r"^(\w+)\s*[:=]", "\n".join(cells), re.MULTILINE))
+def executed_pages(
+    book: Path,
+    parameters: dict[str, Any],
+    context: str,
+    notify: Callable[[str], None],
+    progress: Progress,
+) -> tuple[dict[str, Path], bool]:
+    """Execute each chapter that is not in the cache.
+
+    `context` digests all that a chapter depends on besides its cells and parameters. Returns the
+    cached page of each chapter by name, and whether every pair of source files agreed.
+    """
+    pages, jobs, agreed = {}, [], True
+    for name in chapter_names(book):
+        notebook, note = read_chapter(book, name)
+        if note:
+            notify(note)
+            agreed = False
+        own = {
+            key: parameters[key]
+            for key in sorted(parameters.keys() & declared_parameters(notebook))
+        }
+        digest = sha256(repr((name, cells_of(notebook), own, context)).encode())
+        pages[name] = cache_folder() / "chapters" / f"{digest}.ipynb"
+        if not pages[name].exists():
+            jobs.append((name, notebook, own))
+
+    # After a failure no chapter starts, but a running one finishes and is kept for next time.
+    failed = Event()
+
+    def run(job: tuple[str, NotebookNode, dict[str, Any]]) -> None:
+        if failed.is_set():
+            return
+        name, report = job[0], partial(progress, job[0])
+        report("running")
+        try:
+            write_whole(pages[name], _execute(*job, (book / name).parent, report))
+        except Exception:
+            failed.set()
+            raise
+        report(None)
+
+    with ThreadPoolExecutor(_CHAPTERS_AT_ONCE) as pool:
+        list(pool.map(run, jobs))
+    return pages, agreed
 
 
-def execute(
+def _execute(
     name: str,
     notebook: NotebookNode,
     parameters: dict[str, Any],

@@ -19,7 +19,7 @@ def tabulate(table: pd.DataFrame, number_format: str = ".3f") -> None:
     display(HTML(f'<div class="computed-table" tabindex="0">{html}</div>'))
 
 
-def listing(items: Iterable[object], empty: str = "none") -> str:
+def listing(items: Iterable[object]) -> str:
     """Join items as prose does.
 
     Examples
@@ -27,5 +27,5 @@ def listing(items: Iterable[object], empty: str = "none") -> str:
     >>> listing([10, 11, 12]), listing("a"), listing([])
     ('10, 11 and 12', 'a', 'none')
     """
-    *most, last = [str(item) for item in items] or [empty]
+    *most, last = [str(item) for item in items] or ["none"]
     return f"{', '.join(most)} and {last}" if most else last

@@ -60,7 +60,7 @@ def _measure(study: Study, published: Published) -> dict[str, pd.DataFrame]:
 
 def _headlines(study: Study, published: Published) -> Iterator[tuple[str, str, str]]:
     equal = (metric_differences(study, published) <= TOLERANCE).all(axis=1)
-    for label, part in ((f"order {LPC_ORDER}", equal[LPC_ORDER]), ("all orders", equal)):
+    for label, part in ((f"order {LPC_ORDER}", equal.loc[[LPC_ORDER]]), ("all orders", equal)):
         yield (
             f"Graphs whose four metrics equal the published ones, {label}",
             "",
@@ -110,9 +110,9 @@ def _sweep(name: str, scores: pd.DataFrame, reference: float, paper: pd.Series) 
         (
             value,
             f"{paper[value]:.3f}",
-            str(estimate(scores.loc[value, "f1"])),
-            "" if value == reference else f"{p:.3f}",
+            str(estimate(scores["f1"][value])),
+            "" if value == reference else f"{p_values[value]:.3f}",
         )
-        for value, p in p_values.items()
+        for value in p_values.index
     ]
     return pd.DataFrame(rows, columns=[name, "Paper's F1", "Our F1", f"p against {reference}"])

@@ -115,4 +115,4 @@ def _pack(array: NDArray[Any]) -> Any:
                 steps = np.full(len(array), None)
                 steps[present] = np.diff(whole.astype(np.int64), prepend=0)
                 return {"@steps": steps.tolist(), "scale": scale}
-    return np.where(present, array.astype(object), None).tolist()
+    return array  # Plotly's encoder writes NaN as null.

@@ -1,0 +1,62 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from helpers.corpora.registry import find_corpus
+from helpers.corpora.spanish import read_spanish_vowels
+from helpers.corpora.store import Store
+from helpers.identification.study import Study
+from helpers.runtime.runner import Runner
+
+os.environ["SPEAKERBOOK_OFFLINE"] = "1"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"may not be skipped: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def spanish_folder():
+    store, corpus = Store.from_environment(), find_corpus("spanish-vowels")
+    if (status := store.status(corpus)) != "ready":
+        pytest.skip(f"spanish-vowels is {status}: run `speakerbook data spanish-vowels`")
+    return store.folder / corpus.name
+
+
+@pytest.fixture(scope="session")
+def paper(spanish_folder, tmp_path_factory):
+    """A study of the paper's data, with an empty cache."""
+    return Study(
+        read_spanish_vowels(spanish_folder), Runner(tmp_path_factory.mktemp("results"), -1)
+    )
+
+
+@pytest.fixture(scope="session")
+def git():
+    return shutil.which("git") or pytest.skip("git is not installed")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        candidates = [
+            playwright.chromium.executable_path,
+            *map(shutil.which, ("chromium", "google-chrome", "chromium-browser")),
+        ]
+        found = [path for path in candidates if path and Path(path).exists()]
+        if not found:
+            pytest.skip("no Chromium: put it on PATH, or run `playwright install chromium`")
+        launched = playwright.chromium.launch(executable_path=found[0], args=["--disable-quic"])
+        yield launched
+        launched.close()

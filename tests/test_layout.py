@@ -1,0 +1,83 @@
+"""Rules of the code's layout that a cache or a licence depends on."""
+
+import ast
+from pathlib import Path
+
+import jupytext
+import pytest
+
+from helpers.publishing.notebooks import cells_of, chapter_names, declared_parameters
+from helpers.runtime.files import PACKAGE
+
+ROOT = Path(__file__).parent.parent
+LAYERS = [
+    "errors",
+    "settings",
+    "runtime",
+    "audio",
+    "spectra",
+    "graphs",
+    "corpora",
+    "identification",
+    "figures",
+    "publishing",
+    "cli",
+]
+MODULES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): ast.parse(path.read_bytes())
+    for path in PACKAGE.rglob("*.py")
+    if path != PACKAGE / "__init__.py"
+}
+
+
+def imports(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                yield (
+                    f"{node.module}.{alias.name}"
+                    if isinstance(node, ast.ImportFrom)
+                    else alias.name
+                )
+
+
+def test_imports_point_one_way_and_never_at_a_gpl_library():
+    for name, tree in MODULES.items():
+        for package, *rest in (imported.split(".") for imported in imports(tree)):
+            assert package not in ("bct", "igraph"), name
+            if package == "helpers":
+                assert LAYERS.index(rest[0]) <= LAYERS.index(name.split(".")[1]), name
+
+
+def test_kernels_are_private_to_their_file_since_numbas_cache_sees_no_other():
+    kernels = {
+        f"{name}.{node.name}"
+        for name, tree in MODULES.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.FunctionDef)
+        and "njit" in "".join(map(ast.unparse, node.decorator_list))
+    }
+    assert kernels
+    assert not kernels & {imported for tree in MODULES.values() for imported in imports(tree)}
+
+
+def test_every_notebook_is_a_chapter():
+    assert sorted(chapter_names(ROOT)) == sorted(
+        f"notebooks/{p.stem}" for p in ROOT.glob("notebooks/*.py")
+    )
+
+
+@pytest.mark.parametrize("name", chapter_names(ROOT))
+def test_a_notebook_is_paired_has_no_output_and_checks_its_parameters(name):
+    script, notebook = (jupytext.read(ROOT / f"{name}{suffix}") for suffix in (".py", ".ipynb"))
+    assert cells_of(script) == cells_of(notebook), "run `make format`"
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    parameters = declared_parameters(notebook)
+    assert "lpc_order" in parameters
+    (check,) = [
+        line
+        for _, text, _ in cells_of(notebook)
+        for line in text.splitlines()
+        if line.startswith("check_parameters(")
+    ]
+    assert all(f"{parameter}={parameter}" in check for parameter in parameters - {"corpus"})
