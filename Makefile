@@ -13,7 +13,7 @@ book: setup
 	$(BIN)/speakerbook build
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 setup: .venv/.synced
 

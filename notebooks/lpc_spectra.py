@@ -122,9 +122,9 @@ show(
 )
 overall, low, high = spread.mean(), spread.loc[:1000].mean(), spread.loc[2000:].mean()
 say(
-    f"""Averaged over frequency, speakers differ by **{overall["between"]:.1f} dB** and one speaker's
-    takes by **{overall["within"]:.1f} dB**. The speakers' spread is {low["between"]:.1f} dB below
-    1000 Hz and {high["between"]:.1f} dB above 2000 Hz."""
+    f"""Averaged over frequency, speakers differ by **{overall["between"]:.1f} dB** and one
+    speaker's takes by **{overall["within"]:.1f} dB**. The speakers' spread is
+    {low["between"]:.1f} dB below 1000 Hz and {high["between"]:.1f} dB above 2000 Hz."""
 )
 if vowels.published:
     verdict = "agrees" if high["between"] > low["between"] else "does not bear that out"

@@ -74,8 +74,11 @@ def test_papermill_leaves_figures_that_draw_with_no_kernel_and_no_network(browse
     ]
     assert any("At order 16" in output.get("text/markdown", "") for output in outputs)
     assert sum("application/vnd.plotly.v1+json" in output for output in outputs) == 2
-    run("jupyter-nbconvert", "--to=html", "--template=basic", "out.ipynb", cwd=tmp_path)
-    with pages.visit(browser, tmp_path.as_uri(), "out.html") as page:
+    run("jupyter-nbconvert", "--to=html", "out.ipynb", cwd=tmp_path)
+    with browser.new_context(offline=True) as context:
+        context.route("http*://**", lambda route: route.abort())
+        page = context.new_page()
+        page.goto((tmp_path / "out.html").as_uri())
         expect(page.locator(".js-plotly-plot:has(.js-line)")).to_have_count(2)
 
 

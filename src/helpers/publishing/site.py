@@ -1,6 +1,7 @@
 """Build the site, doing only the work that a change calls for."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -66,10 +67,7 @@ def _run_sphinx(stage: Path) -> Path:
         encoding="utf-8",
     )
     if result.returncode:
-        complaints = (
-            result.stderr.partition("Traceback (most recent call last)")[0] or result.stderr
-        )
-        raise InputError(
-            f"the pages did not build:\n{complaints.replace(f'{stage}{os.sep}', '').strip()}"
-        )
+        plain = re.sub(r"\x1b\[[\d;]*m", "", result.stderr).replace(f"{stage}{os.sep}", "")
+        complaints = plain.partition("Traceback (most recent call last)")[0] or plain
+        raise InputError(f"the pages did not build:\n{complaints.strip()}")
     return stage / "_build" / "html"
