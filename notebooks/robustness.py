@@ -3,6 +3,10 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -109,8 +113,7 @@ explore(
     start={"score": "F1"},
     caption=f"Scores against the threshold at order {lpc_order}, as in the paper's Figure 5b. A "
     f"star marks a difference from {threshold}. Below, the correlations between takes of the same "
-    f"speaker and vowel, in bins of 0.01. Of {len(correlations):,} pairs, "
-    f"{(correlations < 0.48).sum()} lie off to the left.",
+    "speaker and vowel, in bins of 0.01 from 0.48 up.",
 )
 
 # %% [markdown]

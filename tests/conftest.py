@@ -12,6 +12,7 @@ from helpers.identification.study import Study
 from helpers.runtime.runner import Runner
 
 os.environ["SPEAKERBOOK_OFFLINE"] = "1"
+pytest.register_assert_rewrite("commands", "pages")
 
 
 def pytest_addoption(parser):

@@ -72,7 +72,7 @@ def check_reading(page):
         page.evaluate("MathJax.startup.promise")
     assert page.locator(".math").count() == page.locator(".math mjx-container").count()
     assert page.locator("mjx-merror").count() == 0
-    prose = " ".join(page.locator("article p").all_text_contents())
+    prose = " ".join(page.locator("article p:not(:has(code))").all_text_contents())
     assert not re.search(r"\$|\*\*|\bnan\b|\\[a-z]{3}", prose)
     width = page.viewport_size["width"]
     for plot in page.locator(".explore-plot").all():

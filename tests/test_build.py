@@ -138,6 +138,15 @@ def test_a_file_that_a_chapter_reads_is_never_stale(book):
     assert "second text" in book.page("notebooks/plain")
 
 
+def test_a_chapter_whose_input_changes_under_it_is_not_remembered(book):
+    meddling = "open('beside.txt', 'w').write('meddled')\n"
+    book.write("_toc.yml", TOC.replace("  - file: notebooks/waves\n", ""))
+    book.write("notebooks/plain.py", HEADER + PLAIN + meddling)
+    before = set(book.cache.glob("chapters/*"))
+    assert book.steps() == {"plain", "pages"}
+    assert set(book.cache.glob("chapters/*")) == before
+
+
 def test_prose_reruns_no_chapter_and_only_our_own_old_pages_are_removed(book):
     book.write("_toc.yml", TOC.replace("  - file: notebooks/plain\n", ""))
     book.write("book/start.md", "# Begin\n")

@@ -28,48 +28,45 @@ _CHAPTERS_AT_ONCE = 2
 def executed_pages(
     book: Path,
     parameters: dict[str, Any],
-    context: str,
+    context: Callable[[], str],
     notify: Callable[[str], None],
     progress: Progress,
-) -> tuple[dict[str, Path], bool]:
+) -> tuple[dict[str, bytes], bool]:
     """Execute each chapter that is not in the cache.
 
-    `context` digests all that a chapter depends on besides its cells and parameters. Returns the
-    cached page of each chapter by name, and whether every pair of source files agreed.
+    `context` digests all that a chapter depends on besides its cells and parameters. Returns each
+    executed notebook by name, and whether every pair of source files agreed.
     """
-    pages, jobs, agreed = {}, [], True
-    for name in chapter_names(book):
-        notebook, note = read_chapter(book, name)
-        if note:
-            notify(note)
-            agreed = False
-        own = {
-            key: parameters[key]
-            for key in sorted(parameters.keys() & declared_parameters(notebook))
-        }
-        digest = sha256(repr((name, cells_of(notebook), own, context)).encode())
-        pages[name] = cache_folder() / "chapters" / f"{digest}.ipynb"
-        if not pages[name].exists():
-            jobs.append((name, notebook, own))
-
+    chapters = {name: read_chapter(book, name) for name in chapter_names(book)}
+    notes = [note for _, note in chapters.values() if note]
+    for note in notes:
+        notify(note)
     # After a failure no chapter starts, but a running one finishes and is kept for next time.
     failed = Event()
 
-    def run(job: tuple[str, NotebookNode, dict[str, Any]]) -> None:
+    def page(name: str) -> bytes:
+        notebook, before = chapters[name][0], context()
+        declared = declared_parameters(notebook)
+        own = {key: value for key, value in sorted(parameters.items()) if key in declared}
+        digest = sha256(repr((name, cells_of(notebook), own, before)).encode())
+        cached = cache_folder() / "chapters" / f"{digest}.ipynb"
+        if cached.exists():
+            return cached.read_bytes()
         if failed.is_set():
-            return
-        name, report = job[0], partial(progress, job[0])
-        report("running")
+            return b""
+        progress(name, "running")
         try:
-            write_whole(pages[name], _execute(*job, (book / name).parent, report))
+            executed = _execute(name, notebook, own, (book / name).parent, partial(progress, name))
         except Exception:
             failed.set()
             raise
-        report(None)
+        if context() == before:  # Otherwise it may have run on either version.
+            write_whole(cached, executed)
+        progress(name, None)
+        return executed
 
     with ThreadPoolExecutor(_CHAPTERS_AT_ONCE) as pool:
-        list(pool.map(run, jobs))
-    return pages, agreed
+        return dict(zip(chapters, pool.map(page, chapters), strict=True)), not notes
 
 
 def _execute(

@@ -35,25 +35,36 @@ def build_site(
     real = locate_vowels(parameters.get("corpus", AUTO), Store.from_environment(), notify)
     parameters = parameters | {"corpus": SPANISH if real else SYNTHETIC}
 
-    sources = source_files(book)
-    tools = digest_code(skip=("_book",)) + find_corpus(SPANISH).digest
-    key = sha256(repr((tools, digest_files(book, sources), sorted(parameters.items()))).encode())
+    def fingerprint(files: list[Path]) -> str:
+        return (
+            digest_code(skip=("_book",)) + find_corpus(SPANISH).digest + digest_files(book, files)
+        )
+
+    def site_key() -> str:
+        return sha256(repr((fingerprint(source_files(book)), sorted(parameters.items()))).encode())
+
+    key = site_key()
     if is_current(out, key):
         return
 
     # Importing Jupyter's libraries takes longer than all the rest of an unchanged build.
     from helpers.publishing.execute import executed_pages
 
+    pages, agreed = executed_pages(
+        book, parameters, lambda: fingerprint(chapter_inputs(book)), notify, progress
+    )
     with tempfile.TemporaryDirectory(prefix="speakerbook-") as scratch:
         stage = Path(scratch)
-        copy_files(book, [path for path in sources if path.suffix not in (".py", ".ipynb")], stage)
-        context = tools + digest_files(book, chapter_inputs(book))
-        pages, agreed = executed_pages(book, parameters, context, notify, progress)
+        copy_files(
+            book, [p for p in source_files(book) if p.suffix not in (".py", ".ipynb")], stage
+        )
         for name, page in pages.items():
-            write_whole(stage / f"{name}.ipynb", page.read_bytes())
+            write_whole(stage / f"{name}.ipynb", page)
         progress("pages", "Sphinx")
-        # Where a pair disagrees, file times chose between them, and the key does not cover those.
-        install(_run_sphinx(stage), out, key if agreed else "")
+        site = _run_sphinx(stage)
+        # The key does not describe a site whose sources were edited meanwhile, or for which file
+        # times chose between the halves of a pair.
+        install(site, out, key if agreed and site_key() == key else "")
         progress("pages", None)
 
 

@@ -51,9 +51,7 @@ def digest_code(skip: tuple[str, ...] = ()) -> str:
     parts = [
         p for p in matching_files(PACKAGE, ["**/*"]) if p.relative_to(PACKAGE).parts[0] not in skip
     ]
-    libraries = {
-        info.name for entry in sys.path if entry for info in Path(entry).glob("*.dist-info")
-    }
+    libraries = {info.name for entry in sys.path if entry for info in Path(entry).glob("*.*-info")}
     return sha256(repr((sys.version, sorted(libraries), digest_files(PACKAGE, parts))).encode())
 
 
