@@ -17,8 +17,8 @@
 # # Feature importance
 #
 # **Which of its twenty numbers does the forest rely on?** The paper finds that modularity matters
-# most. SHAP values let us ask the forest, by sharing out each of its predictions among the
-# features.
+# most. SHAP values (Shapley additive explanations) let us ask the forest, by sharing out each of
+# its predictions among the features.
 
 # %% tags=["parameters"]
 corpus = "auto"
@@ -85,11 +85,10 @@ say(
 
 # %% tags=["hide-input"]
 shap_values = importance["interventional"]
+by_run = {"all": shap_values} | {run + 1: rows for run, rows in shap_values.groupby("run")}
 explore(
-    lambda run: figures.importance_wheel(
-        shap_values if run == "all" else shap_values.loc[[run - 1]]
-    ),
-    run=["all", *range(1, len(runs) + 1)],
+    lambda run: figures.importance_wheel(by_run[run], shap_values.max(axis=None)),
+    run=by_run,
     caption="Interventional importance of each vowel's four metrics, as on the left of the paper's "
     "Figure 4b.",
 )
@@ -99,8 +98,9 @@ explore(
 # value, and see whether the ranking changes.
 
 # %% tags=["hide-input"]
+top = 1.1 * max(each.groupby("run").mean().max(axis=None) for each in importance.values())
 explore(
-    lambda kind: figures.importance_bars(importance[kind]),
+    lambda kind: figures.importance_bars(importance[kind], top),
     kind=importance,
     caption="The importance of each metric, as on the right of the paper's Figure 4b. Each dot is "
     "one run.",

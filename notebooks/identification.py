@@ -51,7 +51,7 @@ vowels = study.vowels
 #
 # Then we **combine**. One take of each vowel, all from the same speaker and the same part, gives a
 # vector of twenty numbers. We draw 1000 such vectors for each speaker in each part. No take appears
-# in two parts.
+# in two parts. We begin with one split, as a demonstration.
 
 # %%
 table = study.table(lpc_order)  # each segment's labels and metrics
@@ -72,10 +72,13 @@ say(
 # %% [markdown]
 # ## How is the forest chosen?
 #
-# A **random forest** averages many decision trees, each grown on a resample of the training
-# vectors. The paper tries 5 to 50 trees and depths of 5 to 15, and takes the pair with the best
-# validation accuracy. It then refits that forest on the training and validation vectors together,
-# and tests it once.
+# A **decision tree** names a speaker by asking a chain of questions, such as "is the density of /e/
+# above 0.25?". Its **depth** is the longest chain allowed. A **random forest** averages many trees,
+# each grown on a resample of the training vectors.
+#
+# The paper tries 5 to 50 trees and depths of 5 to 15, and takes the pair with the best validation
+# accuracy. It then refits that forest on the training and validation vectors together, and tests it
+# once. Here is that procedure on our demonstration split.
 
 # %%
 grid = score_grid(train, validation, seed=seed)
@@ -123,8 +126,8 @@ explore(
 # ## How often is it right?
 #
 # For one speaker, **precision** $P$ is the share of the vectors given his name that were his.
-# **Recall** $R$ is the share of his vectors that were given his name. **F1** is high only if both
-# are:
+# **Recall** $R$ is the share of his vectors that were given his name. **F1**, which is no relation
+# of the first formant, is high only if both are:
 #
 # $$
 # F_1 = \frac{2PR}{P + R}. \tag{1}
@@ -132,7 +135,8 @@ explore(
 #
 # A **macro** score is the mean over the speakers. As a control, we shuffle the speakers' names
 # among the training and validation vectors and run everything again. With nothing to learn, the
-# score should fall to chance. If it did not, something would be leaking.
+# score should fall to chance. This shows the floor; it cannot reveal a phone or a recording that
+# training and test have in common.
 
 # %%
 scores = study.scores(runs)
@@ -164,8 +168,9 @@ explore(
 # %% [markdown]
 # ## How much is luck?
 #
-# Ten splits are a small sample of all the possible ones, so we draw more. The interval is Student's
-# for a mean over $N$ splits whose scores have standard deviation $s$:
+# Ten splits are a small sample of all the possible ones, so we draw more. If $N$ splits give
+# scores with standard deviation $s$, then the 95% interval for their long-run mean is as follows,
+# where the factor $t$ comes from Student's distribution and is a little over 2:
 #
 # $$
 # \bar{F_1} \pm t_{0.975,\,N-1}\,\frac{s}{\sqrt{N}}. \tag{2}
@@ -197,11 +202,19 @@ if authors:
         f"""The authors' published predictions score a macro F1 of {theirs.mean:.3f}. On their
         splits, with our own graphs, combinations and forests, we get **{ours}**."""
     )
+    gap = ours.mean - fresh_f1.mean()
 by_speaker = scores["f1"].groupby("speaker").mean()
 say(
     f"""On {len(fresh)} fresh splits the macro F1 is **{estimate(fresh_f1)}**, and single splits
     range from {fresh_f1.min():.2f} to {fresh_f1.max():.2f}. That mean is our best estimate for this
-    protocol on these recordings.""",
+    protocol on these recordings."""
+    + (
+        f""" The authors' ten splits score {abs(gap):.3f} {"above" if gap > 0 else "below"} it in
+        our run, and a mean of only ten splits is itself uncertain by
+        {ours.high - ours.mean:.3f}."""
+        if authors
+        else ""
+    ),
     f"""On {which}, the hardest speaker is {by_speaker.idxmin()}, at {by_speaker.min():.2f}. With
     shuffled labels the macro F1 falls to {macro(control)["f1"].mean():.3f}, where chance is
     {1 / len(vowels.speakers):.3f}.""",
@@ -209,10 +222,13 @@ say(
 
 # %% [markdown]
 # The interval covers the luck of the split and nothing else, and the task is a kind one. There are
-# only seven speakers, and the answer is always one of them. Atypical takes were removed from the
-# test by their true label. In the paper's corpus, a speaker's training and test takes of a vowel
+# only seven speakers, and the answer is always one of them. Test takes had to pass the selection,
+# which knew their true label. In the paper's corpus, a speaker's training and test takes of a vowel
 # also come from the same phone and, it appears, the same recording. None of these scores is an
 # error rate for casework.
+#
+# Nor do they show that the graph helps. Neither the paper nor this chapter tries the spectra alone,
+# with no graph, for comparison.
 #
 # ## Exercises
 #

@@ -25,6 +25,8 @@ corpus = "auto"
 lpc_order = 13
 
 # %% tags=["hide-input"]
+from scipy.signal import detrend
+
 from helpers import figures, lpc_spectra
 from helpers.identification.spread import spectral_spread
 from helpers.publishing import check_parameters, explore, open_study, say, show
@@ -57,19 +59,21 @@ show(
 # %% [markdown]
 # ## How do coefficients become a spectrum?
 #
-# Linear prediction models each sample as a weighted sum of the $p$ before it, plus an error $e$:
+# Linear prediction models each sample as a weighted sum of the $p$ before it, plus an error $u$:
 #
 # $$
-# x[n] = -\sum_{k=1}^{p} a_k\,x[n-k] + e[n]. \tag{1}
+# x[n] = -\sum_{k=1}^{p} a_k\,x[n-k] + u[n]. \tag{1}
 # $$
 #
 # Burg's method chooses the weights $a_k$ to keep the error small over the whole segment. Now read
-# equation (1) the other way, as a filter that turns $e$ into $x$. At a sampling rate $f_s$ its
+# equation (1) the other way, as a filter that turns $u$ into $x$. At a sampling rate $f_s$ its
 # response is
 #
 # $$
 # H(f) = \frac{1}{1 + \sum_{k=1}^{p} a_k\,e^{-2\pi i k f / f_s}}. \tag{2}
 # $$
+#
+# The paper writes its weights with the opposite sign, $d_k = -a_k$.
 #
 # The method works on $\log_{10} |H(f)|^2$ at 512 frequencies from 0 Hz up to $f_s/2$. We plot ten
 # times that, which is decibels. Loudness has dropped out: the numerator is always 1.
@@ -115,28 +119,39 @@ explore(
 # At each frequency we can compare two standard deviations: between the speakers' mean spectra, and
 # between the takes of one speaker. A frequency helps to identify people where the first is well
 # above the second.
+#
+# Part of the difference is plain **tilt**: some spectra fall more steeply than others. The graphs
+# of the later chapters cannot see a straight-line tilt, so we also measure with it removed.
 
 # %%
-spread = spectral_spread(spectra, vowels.segments)
+spreads = {
+    "left in": spectral_spread(spectra, vowels.segments),
+    "removed": spectral_spread(detrend(spectra), vowels.segments),
+}
 
-# %% tags=["remove-input"]
-show(
-    figures.spread(spread),
+# %% tags=["hide-input"]
+top = 1.1 * max(spread.max(axis=None) for spread in spreads.values())
+explore(
+    lambda tilt: figures.spread(spreads[tilt], top),
+    tilt=spreads,
     caption=f"The spread of the spectra at order {lpc_order}, averaged over the vowels.",
 )
-overall, low, high = spread.mean(), spread.loc[:1000].mean(), spread.loc[2000:].mean()
+
+# %% tags=["remove-input"]
+between, within = spreads["left in"].mean()
+level = spreads["removed"]["between"]
+low, high = level.loc[:1000].mean(), level.loc[2000:].mean()
 say(
-    f"""Averaged over frequency, speakers differ by **{overall["between"]:.1f} dB** and one
-    speaker's takes by **{overall["within"]:.1f} dB**. The speakers' spread is
-    {low["between"]:.1f} dB below 1000 Hz and {high["between"]:.1f} dB above 2000 Hz."""
+    f"""Averaged over frequency, speakers differ by **{between:.1f} dB** and one speaker's takes by
+    **{within:.1f} dB**. With the tilt removed, speakers differ by {low:.1f} dB below 1000 Hz and
+    by {high:.1f} dB above 2000 Hz."""
 )
 if vowels.published:
-    verdict = "agrees" if high["between"] > low["between"] else "does not bear that out"
+    verdict = "agrees with" if high > low else "differs from"
     say(
-        f"""The paper observes that speakers differ most above 2000 Hz, and by this measure our
-        run {verdict}. The measure is blunt: every curve averages 0 dB, so a weak top end also
-        lifts the bottom end. Nor need the differences all be anatomy. Each man used his own
-        phone, and a phone's response is part of every spectrum that it records."""
+        f"""That {verdict} the paper, which observes that speakers differ most above 2000 Hz. The
+        differences need not all be anatomy. Each man used his own phone, and a phone's response is
+        part of every spectrum that it records."""
     )
 
 # %% [markdown]

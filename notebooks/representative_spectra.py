@@ -42,8 +42,8 @@ vowels = study.vowels
 # ## How do spectra form families?
 #
 # Take all the spectra of one speaker and one vowel, and let $r_{ij}$ be the Pearson correlation
-# between takes $i$ and $j$ across the 512 frequencies. A **threshold** $\theta$ turns the
-# correlations into links:
+# between takes $i$ and $j$ across the 512 frequencies: 1 if the two curves have the same shape, and
+# lower the more they differ. A **threshold** $\theta$ turns the correlations into links:
 #
 # $$
 # i \text{ and } j \text{ are linked} \iff r_{ij} > \theta. \tag{1}
@@ -61,8 +61,13 @@ kept = select_representative(spectra, vowels.segments, threshold=threshold)
 shares = vowels.segments.assign(kept=kept).groupby(["speaker", "unit"])["kept"].mean()
 speaker, vowel = shares.idxmin()
 say(
-    f"""At order {lpc_order} and threshold {threshold}, this keeps {kept.sum()} of the {len(kept)}
-    takes. No group keeps a smaller share than {speaker}'s /{vowel}/, so we look at that one."""
+    f"At order {lpc_order} and threshold {threshold}, this keeps "
+    + (
+        f"every take. We look at {speaker}'s /{vowel}/, the first group."
+        if kept.all()
+        else f"""{kept.sum()} of the {len(kept)} takes. No group keeps a smaller share than
+        {speaker}'s /{vowel}/, so we look at that one."""
+    )
 )
 
 # %%
@@ -71,9 +76,9 @@ ranks = rank_communities(np.corrcoef(spectra[rows]), threshold)
 print(ranks)  # 0 is the largest community, 1 the next, and -1 has no link
 
 # %% [markdown]
-# Start with the threshold at its lowest and raise it. Notice how few links need to vanish before
-# the group splits: a community is only denser than its surroundings, however dense those are. Then
-# raise the order, which gives two takes more ways to differ.
+# Find the threshold at which the first dots vanish from the matrix. Notice how few links need to go
+# before the group splits: a community need only be denser than its surroundings, however dense
+# those are. Then move the order, and see whether the same takes stay together.
 
 # %% tags=["hide-input"]
 sliders = {"threshold": THRESHOLDS, "order": LPC_ORDERS}
@@ -82,15 +87,16 @@ explore(
     lambda threshold, order: figures.selection(study.spectra(order)[rows], threshold),
     **sliders,
     start=start,
-    caption=f"The takes of {speaker}'s /{vowel}/. Above, their correlations, with a dot for each "
-    "link and a box around the kept takes. Below, their spectra, coloured by what becomes of them.",
+    caption=f"The takes of {speaker}'s /{vowel}/. Above, their correlations, sorted by "
+    "community, with a dot for each link and a box around the kept takes. Below, their spectra, "
+    "coloured by what becomes of them.",
 )
 
 # %% [markdown]
 # ## How much is lost, and by whom?
 #
-# The loss is uneven. Look for cells near 50%: there a group has split into two families of similar
-# size, and the one that goes was hardly less typical than the one that stays.
+# At high thresholds the loss is uneven. Look for cells near 50%: such a group has usually split
+# into two families of similar size, and a single take can decide which of them stays.
 
 # %% tags=["hide-input"]
 explore(
@@ -119,7 +125,8 @@ show(
 # %% tags=["remove-input"]
 say(
     f"""The selection keeps **{kept.mean():.0%}** of the takes. It leaves {(shares == 1).sum()} of
-    the {len(shares)} groups whole, and the hardest hit keeps {shares.min():.0%}."""
+    the {len(shares)} groups whole."""
+    + ("" if kept.all() else f" The hardest hit keeps {shares.min():.0%}.")
 )
 if vowels.published:
     agreement = selection_agreement(study, vowels.published)
@@ -138,8 +145,9 @@ if vowels.published:
 
 # %% [markdown]
 # The selection uses each take's true speaker, and it comes before the data are split. So the test
-# takes of the later chapters are typical ones too. An unknown caller's vowels could not be
-# filtered like that, which makes those chapters' scores optimistic.
+# takes of the later chapters come from the same family as the training takes. An unknown caller's
+# vowels could not be filtered like that, so whenever takes are dropped, the scores are likely to be
+# optimistic.
 #
 # ## Exercises
 #

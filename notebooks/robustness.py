@@ -53,7 +53,8 @@ scores = {name: score for score, name in SCORE_NAMES.items()}
 # z = \frac{W - N(2N + 1)/2}{\sqrt{N^2 (2N + 1)/12}} \tag{1}
 # $$
 #
-# is close to a standard normal variable. Like the paper, we put a star where the two-sided $p$ is
+# is close to a standard normal variable. The **p-value** is the chance of a $z$ this far from zero,
+# on either side. Like the paper, we call a difference significant, and give it a star, if $p$ is
 # below 0.05.
 #
 # ## Does the order matter?
@@ -154,8 +155,8 @@ if vowels.published and (lpc_order, threshold) == (LPC_ORDER, THRESHOLD):
 # %% [markdown]
 # Read the stars with care. All the splits reuse the same takes, so a star says that two settings
 # differ on these recordings, and not on new ones. Nothing corrects for the number of tests. And a
-# higher threshold removes atypical takes from the test too, so it makes the task easier whether or
-# not it makes the method better.
+# threshold changes the test takes as well as the training ones, so the scores at two thresholds are
+# not scores on quite the same task.
 #
 # ## Exercises
 #
@@ -169,7 +170,7 @@ if vowels.published and (lpc_order, threshold) == (LPC_ORDER, THRESHOLD):
 #
 # </details>
 #
-# **2.** Rerun this notebook with `-p seed 1`. Which stars stay?
+# **2.** Draw new splits with `speakerbook build -p seed 1`. Which stars stay?
 #
 # <details class="solution"><summary>Solution</summary>
 #

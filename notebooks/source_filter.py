@@ -34,7 +34,7 @@ import pandas as pd
 from helpers import figures, lpc_coefficients, lpc_spectra
 from helpers.audio.synthesis import VOWELS, Voice, synthesise
 from helpers.publishing import check_parameters, explore, say, tabulate
-from helpers.spectra.lpc import peak_frequencies
+from helpers.spectra.lpc import SAMPLE_RATE, peak_frequencies
 
 check_parameters(lpc_order=lpc_order, seed=seed)
 
@@ -58,9 +58,9 @@ check_parameters(lpc_order=lpc_order, seed=seed)
 
 
 # %%
-def speak(vowel, pitch):
+def speak(vowel, pitch, duration=0.5):
     voice = Voice(pitch=pitch)
-    return synthesise(voice, vowel, duration=0.5, variation=0, seed=seed)
+    return synthesise(voice, vowel, duration=duration, variation=0, seed=seed)
 
 
 # %% [markdown]
@@ -70,7 +70,7 @@ def speak(vowel, pitch):
 # %% tags=["hide-input"]
 explore(
     lambda pitch, vowel: figures.source_and_filter(speak(vowel, pitch)),
-    sound=lambda pitch, vowel: (speak(vowel, pitch).samples, speak(vowel, pitch).sr),
+    sound=lambda pitch, vowel: (speak(vowel, pitch, duration=1).samples, SAMPLE_RATE),
     pitch=range(80, 281, 40),
     vowel=VOWELS,
     start={"pitch": 120},
@@ -101,9 +101,9 @@ coefficients = lpc_coefficients(take.samples, order=lpc_order)
 spectrum = lpc_spectra(coefficients)
 
 # %% [markdown]
-# In the spectrogram, the formants are the bright horizontal bands. In the bottom panel, look at
-# where the peaks of the two curves lie. Then raise the pitch, and watch the lowest peaks drift
-# towards the nearest harmonics.
+# At a low pitch, the bright horizontal bands of the spectrogram are the formants, and the peaks of
+# the two curves in the bottom panel line up. Now raise the pitch all the way. The bands break into
+# harmonics, and LPC's lowest peaks are pulled off the formants towards them.
 
 
 # %% tags=["hide-input"]
@@ -116,7 +116,7 @@ explore(
     lambda pitch: figures.segment_views(*recovered("a", pitch)),
     pitch=range(80, 281, 40),
     start={"pitch": 120},
-    caption=f"One /a/ as a waveform, a spectrogram (brighter is louder, over 80 dB) and an LPC "
+    caption=f"One /a/ as a waveform, a spectrogram (the colours span 80 dB) and an LPC "
     f"spectrum of order {lpc_order}; both curves average 0 dB. This redraws the paper's Figure 1a "
     "with a synthetic vowel, because its recordings are not published.",
 )
@@ -159,13 +159,13 @@ tabulate(errors.sort_index(), ".0f")
 #
 # </details>
 #
-# **2.** The first formant of our /i/ is at 290 Hz. Why is it hard to measure at a pitch of 200 Hz?
+# **2.** The first formant of our /i/ is at 290 Hz. At a pitch of 240 Hz, which way will LPC err?
 #
 # <details class="solution"><summary>Solution</summary>
 #
-# The sound has energy only at 200, 400, 600 Hz and so on, and the formant lies between two of
-# these. The filter's height at its own peak never reaches the microphone, so LPC must infer it
-# from the harmonics on either side.
+# Downwards. The sound has energy only at 240, 480, 720 Hz and so on, so the filter's height at its
+# own peak never reaches the microphone. The harmonic at 240 Hz is much the strongest, and LPC
+# spends a peak on it.
 #
 # </details>
 #

@@ -43,6 +43,7 @@ from helpers.graphs.layout import force_layout
 from helpers.identification.reproduction import TOLERANCE, metric_differences
 from helpers.publishing import check_parameters, explore, listing, open_study, say, show, tabulate
 from helpers.settings import LPC_ORDER, LPC_ORDERS, METRICS
+from helpers.spectra.lpc import peak_frequencies
 
 with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
     import bct
@@ -61,8 +62,8 @@ vowels = study.vowels
 # y_c < y_a + (y_b - y_a)\,\frac{f_c - f_a}{f_b - f_a}. \tag{1}
 # $$
 #
-# This is the **natural visibility graph**. Neighbours always see each other, so it is connected.
-# Our example is the corpus's first representative segment.
+# This is the **natural visibility graph**. Adjacent points always see each other, so it is
+# connected. Our example is the corpus's first representative segment.
 
 # %%
 kept = study.kept(lpc_order, threshold)
@@ -71,15 +72,15 @@ spectrum = study.spectra(lpc_order)[example]
 print(visibility_graph(spectrum))
 
 # %% [markdown]
-# Move the point across the spectrum. In a valley it sees both walls, and little beyond them. On a
-# rounded summit it may see almost nothing, because its own shoulders are in the way. High on a
-# flank, it can see over the lower peaks.
+# Move the point across the spectrum; the slider stops on each summit too. In a valley, a point sees
+# much of that valley and little else, so the count jumps when you cross a peak. A summit can be a
+# hub that joins two valleys, or see little because its own shoulders are in the way.
 
 # %% tags=["hide-input"]
 who = "{speaker}'s /{unit}/".format(**vowels.segments.iloc[example])
 explore(
     lambda frequency, order: figures.sight_lines(study.spectra(order)[example], frequency),
-    frequency=range(200, 5401, 200),
+    frequency=sorted({*range(300, 5401, 300), *peak_frequencies(spectrum).round().astype(int)}),
     order=LPC_ORDERS[::3],
     start={"frequency": 1800, "order": lpc_order},
     caption=f"Sight lines on a take of {who}, as in the paper's Figure 1b. Red: every link of one "
@@ -89,7 +90,8 @@ explore(
 # %% [markdown]
 # ## What do we measure?
 #
-# With $n$ nodes, $m$ links, and $k_i$ links at node $i$, the paper takes four metrics.
+# Say that the graph has $n$ nodes and $m$ links. The nodes linked to node $i$ are its neighbours,
+# and their number $k_i$ is its **degree**. The paper takes four metrics.
 #
 # **Density** is the share of pairs that are linked. Wide, open valleys raise it.
 #
@@ -112,16 +114,17 @@ explore(
 # $$
 #
 # **Modularity** is the share of links that fall inside communities, less the share expected if the
-# links were dealt at random. $A_{ij}$ is 1 for a link, and the sum runs over the pairs $i \sim j$
-# that share a community.
+# links were dealt at random. $A_{ij}$ is 1 for a link. $\delta_{ij}$ is 1 if $i$ and $j$ are in
+# the same community, and the sum runs over all $i$ and all $j$, including $i = j$.
 #
 # $$
-# Q = \frac{1}{2m} \sum_{i \sim j} \left( A_{ij} - \frac{k_i k_j}{2m} \right) \tag{5}
+# Q = \frac{1}{2m} \sum_{i,j} \Big( A_{ij} - \frac{k_i k_j}{2m} \Big) \delta_{ij} \tag{5}
 # $$
 #
-# To find the communities, treat the bracket in equation (5) as a matrix, and split the nodes in two
-# by the signs of its leading eigenvector. Split each half in the same way, and stop when a split
-# no longer raises $Q$. This is Newman's spectral method.
+# Newman's spectral method finds the communities. Treat the bracket in equation (5) as a matrix, and
+# take its leading eigenvector, the one with the largest eigenvalue. It has an entry for each node,
+# and the entries' signs split the nodes in two. Repeat on each half's block of the matrix, with the
+# diagonal adjusted so that every row sums to zero, until no split raises $Q$.
 #
 # Below, springs hold each pair of nodes about as far apart as their path length. Match the colours
 # of the two panels, and see whether each clump is a valley, with peaks as its borders.

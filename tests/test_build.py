@@ -13,6 +13,8 @@ import pages
 import pytest
 from commands import BIN, run
 
+from helpers.publishing.notebooks import chapter_inputs
+
 TOC = """
 format: jb-book
 root: book/start
@@ -34,7 +36,7 @@ WAVES = """# %% [markdown]
 # $$
 
 # %% tags=["parameters"]
-lpc_order = 13  # the default
+lpc_order: int = 13  # the default
 
 # %% tags=["remove-input"]
 import numpy as np
@@ -117,8 +119,8 @@ def test_a_parameter_reruns_only_the_chapters_that_take_it_and_stays_out_of_the_
     assert book.steps("-p", "lpc_order", "16", "-p", "seed", "3") == {"waves", "pages"}
     text = re.sub("<[^>]*>", "", book.page("notebooks/waves"))
     assert "The order is 16." in text
-    assert "lpc_order = 16  # the default" in text
-    assert text.count("lpc_order =") == 1
+    assert "lpc_order: int = 16  # the default" in text
+    assert "lpc_order = 16" not in text  # papermill's own cell
     assert (book.root / "notebooks/waves.py").read_text(encoding="utf-8") == HEADER + WAVES
 
 
@@ -148,18 +150,19 @@ def test_a_chapter_whose_input_changes_under_it_is_not_remembered(book):
 
 
 def test_prose_reruns_no_chapter_and_only_our_own_old_pages_are_removed(book):
-    book.write("_toc.yml", TOC.replace("  - file: notebooks/plain\n", ""))
-    book.write("book/start.md", "# Begin\n")
+    book.write("_toc.yml", TOC.replace("book/start", "book/begin"))
+    book.write("book/begin.md", "# Begin\n")
     (book.site / "CNAME").write_text("mine")
     assert book.steps() == {"pages"}
-    assert "Begin" in book.page("book/start")
-    assert not (book.site / "notebooks/plain.html").exists()
+    assert "Begin" in book.page("book/begin")
+    assert not (book.site / "book/start.html").exists()
     assert (book.site / "CNAME").read_text() == "mine"
 
 
-def test_a_damaged_site_is_mended(book):
+def test_a_damaged_site_and_a_damaged_cache_are_mended(book):
     (book.site / "notebooks/waves.html").write_text("damaged")
-    assert book.steps() == {"pages"}
+    max(book.cache.glob("chapters/*"), key=lambda path: path.stat().st_size).write_bytes(b"")
+    assert book.steps() == {"waves", "pages"}
     assert "The order is" in book.page("notebooks/waves")
 
 
@@ -173,6 +176,36 @@ def test_an_error_in_a_figure_fails_the_build_and_keeps_the_old_site(book):
     assert "notebooks/waves failed: ZeroDivisionError" in output
     assert "Traceback" not in output
     assert book.page("notebooks/waves") == before
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ("# %%\nraise SystemExit(0)\n", "sys.exit()"),
+        (
+            '# %% tags=["parameters"]\ncorpus = "spanish-vowels"\n\n'
+            "# %%\nfrom helpers.publishing import open_study\nopen_study(corpus)\n",
+            "spanish-vowels is not in",
+        ),
+    ],
+)
+def test_a_chapter_that_stops_early_or_names_a_missing_corpus_fails(book, cells, message):
+    book.write("notebooks/plain.py", HEADER + cells)
+    assert message in book.build(status=2).partition("notebooks/plain failed")[2]
+
+
+def test_a_chapters_inputs_include_modules_tables_and_linked_folders(book, tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "take.wav").touch()
+    (book.root / "data" / "mine").symlink_to(tmp_path / "mine")
+    inputs = {path.relative_to(book.root).as_posix() for path in chapter_inputs(book.root)}
+    assert {"data/mine/take.wav", "data/results/orders.csv", "notebooks/robustness.py"} <= inputs
+    assert "notebooks/plain.py" not in inputs
+
+
+def test_an_unreadable_notebook_is_named(book):
+    book.write("notebooks/plain.ipynb", "{}")
+    assert "plain.ipynb is not a readable notebook" in book.build(status=2)
 
 
 def test_a_sphinx_warning_fails_the_build(book):
@@ -193,6 +226,7 @@ def test_a_sphinx_warning_fails_the_build(book):
         ("-p seed", "expected -p NAME VALUE"),
         ("--outt x", "expected -p NAME VALUE, got: --outt x"),
         ("--out _toc.yml", "is a file"),
+        ("--out .", "among the book's sources"),
         ("--out book/site", "among the book's sources"),
     ],
 )

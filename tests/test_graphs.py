@@ -126,6 +126,13 @@ def test_scaling_shifting_tilting_and_reversing_keep_the_graph(shape):
     np.testing.assert_array_equal(visibility_matrix(values[::-1]), expected[::-1, ::-1])
 
 
+def test_whole_numbers_stay_exact_under_any_offset():
+    values = series("mirror", 60)
+    expected = definitions.visibility(values)
+    for moved in (values + 2.0**52, values + 1_700_000_000 * 10**9, (values - 99).astype(np.int8)):
+        np.testing.assert_array_equal(visibility_matrix(moved), expected)
+
+
 def test_the_ends_of_the_float_range():
     largest, smallest = np.finfo(float).max, 5e-324
     for values in (np.array([1, -1, 0, -1, 1]) * largest, np.array([3, 1, 2, 0, 3]) * smallest):
@@ -161,6 +168,7 @@ def test_tables_keep_their_index_and_arrays_are_left_alone():
         ([[1, 2, 3], [1, 2]], "same length"),
         ([[1j, 2]], "complex"),
         ([["a", "b"]], "real numbers"),
+        ([[10**400, 1]], "too large"),
         ([[1]], "2 to 20,000 values, got 1"),
         (np.zeros((1, 20_001)), "got 20,001"),
     ],

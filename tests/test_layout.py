@@ -72,7 +72,7 @@ def test_a_notebook_is_paired_has_no_output_and_checks_its_parameters(name):
     script, notebook = (jupytext.read(ROOT / f"{name}{suffix}") for suffix in (".py", ".ipynb"))
     assert cells_of(script) == cells_of(notebook), "run `make format`"
     assert not any(cell.get("outputs") for cell in notebook.cells)
-    parameters = declared_parameters(notebook)
+    parameters = declared_parameters(notebook).keys()
     assert "lpc_order" in parameters
     (check,) = [
         line

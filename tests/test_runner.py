@@ -61,6 +61,18 @@ def test_an_edit_to_the_code_or_a_new_library_retires_results_but_a_new_figure_d
     assert len({first, second, result_after_editing("numpy-99.dist-info")}) == 3
 
 
+def test_a_process_that_has_seen_two_versions_of_the_code_stores_nothing(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "helpers", ignore=shutil.ignore_patterns("__pycache__"))
+    program = (
+        "import os, pathlib, uuid, helpers; os.utime('helpers/spectra/lpc.py', (0, 0));"
+        "from helpers.runtime.runner import Runner;"
+        "Runner(pathlib.Path('cache')).map(uuid.uuid4, [()], 'x')"
+    )
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=environment, check=True)
+    assert not (tmp_path / "cache").exists()
+
+
 def test_workers_keep_the_order_of_the_jobs():
     assert Runner(workers=2).map(pow, [(n, 2) for n in range(20)], "x") == [
         n * n for n in range(20)

@@ -31,6 +31,12 @@ def test_lpc_refuses_what_it_cannot_fit(samples, message):
         lpc_coefficients(samples)
 
 
+@pytest.mark.parametrize(("coefficients", "message"), [([], "got 0"), ([1, np.nan], "NaN")])
+def test_a_spectrum_needs_a_filter(coefficients, message):
+    with pytest.raises(InputError, match=message):
+        lpc_spectra(coefficients)
+
+
 @pytest.mark.parametrize("vowel", VOWELS)
 def test_the_stated_formants_are_in_the_sound(vowel):
     take = synthesise(Voice(pitch=80), vowel, seed=1)

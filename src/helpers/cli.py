@@ -88,11 +88,14 @@ def results(
     """Measure the Results page's tables again, into the book's data/results."""
     from helpers.publishing.results import stale_tables
     from helpers.publishing.sources import find_book
-    from helpers.runtime.files import write_whole
+    from helpers.runtime.files import PACKAGE, write_whole
 
+    book = find_book(Path.cwd())
+    if book.is_relative_to(PACKAGE) and not check:
+        raise InputError("run this in a copy of the book, which `speakerbook init DIR` makes")
     with _steps() as progress:
         stale = stale_tables(
-            find_book(Path.cwd()),
+            book,
             _notify,
             lambda label, done, total: progress(label, f"{done}/{total}" if done < total else None),
         )

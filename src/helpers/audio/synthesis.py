@@ -50,6 +50,8 @@ class Take:
     #: What entered the filter.
     source: Vector
     sr: int
+    #: The mean fundamental frequency, in Hz.
+    pitch: float
     #: Every resonance below half the sampling rate, in Hz.
     formants: Vector
     bandwidths: Vector
@@ -118,16 +120,17 @@ def synthesise(
     formants[:5] *= np.exp(rng.normal(0, variation, 5))
     formants = np.sort(formants) * (REFERENCE_LENGTH / voice.tract_length)
     formants = formants[formants < rate / 2]
-    pitch, opening, damping = np.exp(rng.normal(0, 2 * variation, 3))
-    bandwidths = (50 + 0.03 * formants) * voice.damping * damping
+    usual = voice.pitch, voice.open_quotient, voice.damping
+    pitch, opening, damping = usual * np.exp(rng.normal(0, 2 * variation, 3))
+    bandwidths = (50 + 0.03 * formants) * damping
 
     time = np.arange(factor * round(duration * sr)) / rate
     # Pitch wanders by about half a percent, as it does in a held vowel.
     knots = np.arange(0, duration + 0.02, 0.02)
     wander = np.interp(time, knots, rng.normal(0, 0.005, len(knots)))
-    phase = np.cumsum(voice.pitch * pitch * (1 + wander)) / rate % 1
+    phase = np.cumsum(pitch * (1 + wander)) / rate % 1
     # While the glottis is open the flow is x²(1 - x). The lips radiate its derivative.
-    x = np.minimum(phase / min(voice.open_quotient * opening, 0.95), 1)
+    x = np.minimum(phase / min(opening, 0.95), 1)
     pulses = np.diff(x**2 * (1 - x), prepend=0)
     breath = voice.breathiness * np.sqrt(rate / _INNER_RATE) * rng.standard_normal(len(time))
     source = pulses / pulses.std() + breath
@@ -137,7 +140,7 @@ def synthesise(
     both = signal.resample_poly([signal.sosfilt(sections, source), source], 1, factor, axis=1)
     samples, source = both * (0.5 / np.abs(both[0]).max())
     heard = formants < sr / 2
-    return Take(samples, source, sr, formants[heard], bandwidths[heard], sections, rate)
+    return Take(samples, source, sr, pitch, formants[heard], bandwidths[heard], sections, rate)
 
 
 def _resonators(formants: Vector, bandwidths: Vector, sr: int) -> Vector:

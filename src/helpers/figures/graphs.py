@@ -76,7 +76,7 @@ def force_graph(spectrum: NDArray[np.float64], positions: NDArray[np.float64]) -
         ),
     ]
     return stack(
-        Panel(graph, {"visible": False}, {"visible": False, "scaleanchor": "x"}, height=400),
+        Panel(graph, {"visible": False}, {"visible": False, "scaleanchor": "x"}, height=360),
         Panel(
             [dots(HERTZ, decibels(spectrum), {"size": 4, "color": colours})],
             FREQUENCY,

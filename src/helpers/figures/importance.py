@@ -1,4 +1,7 @@
-"""Figures of feature importance. Both take a row for each run and unit, and a column a metric."""
+"""Figures of feature importance.
+
+Both take a table with a row for each run and unit and a column a metric, and the top of the scale.
+"""
 
 import numpy as np
 import pandas as pd
@@ -19,7 +22,7 @@ from helpers.figures.style import (
 _SHAP = "Mean |SHAP| (probability)"
 
 
-def importance_wheel(importance: pd.DataFrame) -> go.Figure:
+def importance_wheel(importance: pd.DataFrame, top: float) -> go.Figure:
     """Draw a bar for each vowel and metric around a circle, averaged over runs."""
     means = importance.groupby("unit").mean()
     # Each vowel has a sector, and one more is left empty for the scale.
@@ -48,7 +51,13 @@ def importance_wheel(importance: pd.DataFrame) -> go.Figure:
             "direction": "clockwise",
             "showgrid": False,
         },
-        "radialaxis": {"angle": 90, "tickangle": 90, "nticks": 5, "tickfont": {"size": 11}},
+        "radialaxis": {
+            "angle": 90,
+            "tickangle": 90,
+            "range": [0, top],
+            "tickvals": np.arange(0.02, top, 0.02).round(2),
+            "tickfont": {"size": 11},
+        },
     }
     scale = {
         "text": f"Radius: {_SHAP[0].lower()}{_SHAP[1:]}",
@@ -68,7 +77,7 @@ def importance_wheel(importance: pd.DataFrame) -> go.Figure:
     )
 
 
-def importance_bars(importance: pd.DataFrame) -> go.Figure:
+def importance_bars(importance: pd.DataFrame, top: float) -> go.Figure:
     """Draw each metric's importance averaged over the units, with a dot for each run."""
     runs = importance.groupby("run").mean()
     places = np.arange(len(METRIC_NAMES))
@@ -82,5 +91,10 @@ def importance_bars(importance: pd.DataFrame) -> go.Figure:
     x = places + np.linspace(-0.25, 0.25, len(runs))[:, None]
     points = dots(coarse(x, 2).ravel(), coarse(runs, 4).ravel(), {"size": 5}, hoverinfo="y")
     return stack(
-        Panel([bars, points], categories("Metric", list(METRIC_NAMES.values())), _SHAP, height=240)
+        Panel(
+            [bars, points],
+            categories("Metric", list(METRIC_NAMES.values())),
+            {"title": _SHAP, "range": [0, top]},
+            height=240,
+        )
     )

@@ -70,7 +70,7 @@ def speaker_scores(scores: pd.DataFrame, control: pd.DataFrame | None = None) ->
                     **legend,
                 )
             )
-        panels.append(Panel(traces, axis, name, height=130))
+        panels.append(Panel(traces, axis, {"title": name, "maxallowed": 1.04}, height=130))
     return stack(*panels, showlegend=True, legend={"tracegroupgap": 0})
 
 

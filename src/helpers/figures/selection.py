@@ -72,7 +72,12 @@ def selection(spectra: NDArray[np.float64], threshold: float) -> go.Figure:
     ]
     outline = {"x0": 0.5, "y0": 0.5, "x1": (ranks == 0).sum() + 0.5, "y1": (ranks == 0).sum() + 0.5}
     ends = [0.5, len(order) + 0.5]
-    takes = {"title": "Take, sorted by community", "showgrid": False, "constrain": "domain"}
+    pairs = len(order) * (len(order) - 1) // 2
+    takes = {
+        "title": f"Take ({len(rows) // 2} of {pairs} pairs linked)",
+        "showgrid": False,
+        "constrain": "domain",
+    }
     return stack(
         Panel(
             [cells, links],

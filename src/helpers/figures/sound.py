@@ -11,9 +11,11 @@ from helpers.figures.style import (
     FREQUENCY,
     GAIN,
     HERTZ,
+    MUTED,
     Panel,
     coarse,
     decibels,
+    dots,
     line,
     stack,
 )
@@ -70,9 +72,12 @@ def segment_views(take: Take, spectrum: NDArray[np.float64]) -> go.Figure:
         "hovertemplate": "%{x} s, %{y} Hz: %{z} dB<extra></extra>",
     }
     truth = take.filter_gain(FREQUENCIES)
+    harmonics = np.arange(take.pitch, take.sr / 2, take.pitch)
+    tick = {"symbol": "line-ns-open", "color": MUTED, "size": 12}
     curves = [
         line(HERTZ, coarse(truth - truth.mean(), 1), ACCENT, name="True filter"),
         line(HERTZ, decibels(spectrum), name="LPC spectrum"),
+        dots(harmonics, [-35] * len(harmonics), tick, name="Harmonics", hoverinfo="x"),
     ]
     return stack(
         Panel([waveform], seconds, "Amplitude", height=80),

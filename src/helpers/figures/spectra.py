@@ -47,15 +47,16 @@ def mean_spectra(vowels: Vowels, spectra: Spectra, unit: str) -> go.Figure:
         )
         for speaker, colour in speaker_colours(vowels.speakers).items()
     ]
-    return stack(Panel(curves, FREQUENCY, {"title": GAIN, "range": [-50, 70]}, height=320))
+    return stack(
+        Panel(curves, FREQUENCY, {"title": GAIN, "range": [-50, 70]}, height=320),
+        uirevision="keep hidden speakers hidden",
+    )
 
 
 def takes(vowels: Vowels, spectra: Spectra, speaker: str, unit: str) -> go.Figure:
     """Draw every take of one vowel by one speaker."""
     rows = vowels.rows(speaker, unit)
-    curves = lines(
-        HERTZ, decibels(spectra[rows]), speaker_colours(vowels.speakers)[speaker], opacity=0.8
-    )
+    curves = lines(HERTZ, decibels(spectra[rows]), speaker_colours(vowels.speakers)[speaker], 1.2)
     return stack(Panel([curves], FREQUENCY, gain_axis(spectra), title=f"{len(rows)} takes"))
 
 
@@ -72,8 +73,8 @@ def all_spectra(vowels: Vowels, spectra: Spectra, kept: NDArray[np.bool_]) -> go
     return stack(*panels, legend={"itemsizing": "constant", "tracegroupgap": 0})
 
 
-def spread(deviations: pd.DataFrame) -> go.Figure:
-    """Draw the result of `spectral_spread`."""
+def spread(deviations: pd.DataFrame, top: float) -> go.Figure:
+    """Draw the result of `spectral_spread`, on an axis that reaches `top` dB."""
     curves = [
         line(HERTZ, coarse(deviations["between"], 2), name="Between speakers"),
         line(HERTZ, coarse(deviations["within"], 2), ACCENT, name="Between one speaker's takes"),
@@ -82,7 +83,7 @@ def spread(deviations: pd.DataFrame) -> go.Figure:
         Panel(
             curves,
             FREQUENCY,
-            {"title": "Standard deviation (dB)", "rangemode": "tozero"},
+            {"title": "Standard deviation (dB)", "range": [0, top]},
             height=220,
         )
     )

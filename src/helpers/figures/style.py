@@ -64,7 +64,7 @@ _TEMPLATE = go.layout.Template(
         "yaxis": _AXIS,
         "polar": {
             "bgcolor": "rgba(0,0,0,0)",
-            "angularaxis": {"gridcolor": _GRID, "linecolor": _GRID},
+            "angularaxis": {"gridcolor": _GRID, "linecolor": _GRID, "ticks": ""},
             "radialaxis": {"gridcolor": _GRID, "linecolor": _GRID},
         },
     }
@@ -185,6 +185,8 @@ def categories(title: str, labels: Sequence[Any]) -> Trace:
         "ticktext": list(labels),
         "range": [-0.5, len(labels) - 0.5],
         "showgrid": False,
+        "ticklabeloverflow": "allow",
+        "autotickangles": [0, -90],
     }
 
 
@@ -197,7 +199,8 @@ def number_grid(table: pd.DataFrame, x: str, y: str, text: str, **more: Any) -> 
         "y": [str(label) for label in table.index],
         "texttemplate": f"%{{z:{text}}}",
         "hovertemplate": "%{y}, %{x}: %{z:.4~g}<extra></extra>",
-        "colorscale": "Cividis",
+        "colorscale": ["#F1F6FB", "#4A9BD8"],
+        "textfont": {"color": "black"},
         "showscale": False,
         "xgap": 2,
         "ygap": 2,

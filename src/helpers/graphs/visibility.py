@@ -59,6 +59,9 @@ def visibility_matrix(series: ArrayLike) -> NDArray[np.bool_]:
 
 def visibility(series: NDArray[np.float64]) -> Adjacency:
     """Return the graph of a series that has passed `checked_series`."""
+    # Whole numbers carry no rounding, so their offset must not widen the margin.
+    if (series == np.rint(series)).all() and np.abs(series).max() <= 2.0**53:
+        series = series - series[0]
     return from_bits(_sight_lines(series))
 
 
@@ -69,9 +72,10 @@ def checked_series(values: ArrayLike, name: str, *, ndim: int) -> NDArray[np.flo
         if np.iscomplexobj(values):
             raise TypeError("take the magnitude of complex values first")
         if isinstance(values, pd.DataFrame | pd.Series):
-            values = values.to_numpy(np.float64, na_value=np.nan)
-        array = np.ma.asarray(values, dtype=np.float64).filled(np.nan)
-    except (TypeError, ValueError) as error:
+            array = values.to_numpy(np.float64, na_value=np.nan)
+        else:
+            array = np.ma.asarray(values, dtype=np.float64).filled(np.nan)
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be real numbers and {layout}: {error}") from None
     if array.ndim != ndim:
         raise InputError(f"{name} must be {layout}, got shape {array.shape}")
@@ -83,6 +87,10 @@ def checked_series(values: ArrayLike, name: str, *, ndim: int) -> NDArray[np.flo
         kind = "NaN" if np.isnan(array[where]) else "infinite"
         index = ", ".join(map(str, where))
         raise InputError(f"{name}[{index}] is {kind}: a visibility graph needs finite values")
+    if (whole := np.asarray(values)).dtype.kind in "iu":
+        # Removing the offset first keeps 64-bit integers, such as timestamps, exact as floats.
+        lowest = whole.min(axis=-1, keepdims=True)
+        array = (whole.astype(np.uint64) - lowest.astype(np.uint64)).astype(np.float64)
     return np.require(array, requirements=("C", "W"))
 
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -16,10 +15,17 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from helpers.corpora.choice import AUTO
 from helpers.errors import InputError
 from helpers.publishing.channel import PROGRESS, STATIC, Progress
-from helpers.publishing.notebooks import cells_of, chapter_names, declared_parameters, read_chapter
-from helpers.runtime.files import cache_folder, sha256, write_whole
+from helpers.publishing.notebooks import (
+    cells_of,
+    chapter_names,
+    declared_parameters,
+    read_chapter,
+    with_values,
+)
+from helpers.runtime.files import cache_folder, recall, remember, sha256
 
 # A chapter's long steps use every core. A second chapter keeps them busy while the first draws.
 _CHAPTERS_AT_ONCE = 2
@@ -28,14 +34,16 @@ _CHAPTERS_AT_ONCE = 2
 def executed_pages(
     book: Path,
     parameters: dict[str, Any],
+    auto_corpus: str,
     context: Callable[[], str],
     notify: Callable[[str], None],
     progress: Progress,
 ) -> tuple[dict[str, bytes], bool]:
     """Execute each chapter that is not in the cache.
 
-    `context` digests all that a chapter depends on besides its cells and parameters. Returns each
-    executed notebook by name, and whether every pair of source files agreed.
+    `auto_corpus` is what a `corpus` of "auto" stands for. `context` digests all that a chapter
+    depends on besides its cells and parameters. Returns each executed notebook by name, and
+    whether every pair of source files agreed.
     """
     chapters = {name: read_chapter(book, name) for name in chapter_names(book)}
     notes = [note for _, note in chapters.values() if note]
@@ -48,10 +56,12 @@ def executed_pages(
         notebook, before = chapters[name][0], context()
         declared = declared_parameters(notebook)
         own = {key: value for key, value in sorted(parameters.items()) if key in declared}
+        if own.get("corpus", declared.get("corpus", "").strip("'\"")) == AUTO:
+            own["corpus"] = auto_corpus
         digest = sha256(repr((name, cells_of(notebook), own, before)).encode())
-        cached = cache_folder() / "chapters" / f"{digest}.ipynb"
-        if cached.exists():
-            return cached.read_bytes()
+        cached = cache_folder() / "chapters" / digest
+        if earlier := recall(cached):
+            return earlier
         if failed.is_set():
             return b""
         progress(name, "running")
@@ -61,7 +71,7 @@ def executed_pages(
             failed.set()
             raise
         if context() == before:  # Otherwise it may have run on either version.
-            write_whole(cached, executed)
+            remember(cached, executed)
         progress(name, None)
         return executed
 
@@ -110,7 +120,11 @@ def _execute(
                     progress(line.removeprefix(PROGRESS).strip())
         if process.returncode:
             raise InputError(f"{name} failed: {_cause(result, log)}")
-        return str(nbformat.writes(_as_page(nbformat.read(result, 4), parameters))).encode()
+        executed = nbformat.read(result, 4)
+    # papermill takes `sys.exit()` for success.
+    if any(o.output_type == "error" for cell in executed.cells for o in cell.get("outputs", ())):
+        raise InputError(f"{name} failed: it stopped at an error or at sys.exit()")
+    return str(nbformat.writes(_as_page(executed, parameters))).encode()
 
 
 def _cause(result: Path, log: Path) -> str:
@@ -131,9 +145,7 @@ def _as_page(notebook: NotebookNode, parameters: dict[str, Any]) -> NotebookNode
     for cell in notebook.cells:
         cell.metadata = NotebookNode(tags=cell.metadata.tags)
         if "parameters" in cell.metadata.tags:
-            for name, value in parameters.items():
-                assignment = re.compile(rf"^{name} *=[^#\n]*?(?= *(#|$))", re.MULTILINE)
-                cell.source = assignment.sub(f"{name} = {json.dumps(value)}", cell.source)
+            cell.source = with_values(cell.source, parameters)
         if cell.cell_type == "code":
             for output in cell.outputs:
                 if output.output_type == "stream":

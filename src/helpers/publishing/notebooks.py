@@ -1,5 +1,6 @@
 """Read the chapters: notebooks that jupytext pairs as `.py` and `.ipynb`."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,9 +8,14 @@ from typing import Any
 
 import jupytext
 import yaml
-from nbformat import NotebookNode
+from nbformat import NotebookNode, ValidationError
 
 from helpers.errors import InputError
+from helpers.runtime.files import matching_files
+
+_ASSIGNMENT = re.compile(
+    r"^(?P<head>(?P<name>\w+) *(:[^=\n]*)?= *)(?P<value>[^#\n]*?)(?= *(#|$))", re.MULTILINE
+)
 
 
 def chapter_names(book: Path) -> list[str]:
@@ -43,10 +49,27 @@ def cells_of(notebook: NotebookNode) -> list[tuple[str, str, list[str]]]:
     ]
 
 
-def declared_parameters(notebook: NotebookNode) -> set[str]:
-    """Return the names that the notebook's parameters cell assigns."""
+def declared_parameters(notebook: NotebookNode) -> dict[str, str]:
+    """Return the source text of each value that the notebook's parameters cell assigns."""
     cells = [source for _, source, tags in cells_of(notebook) if "parameters" in tags]
-    return set(re.findall(r"^(\w+)\s*[:=]", "\n".join(cells), re.MULTILINE))
+    return {found["name"]: found["value"] for found in _ASSIGNMENT.finditer("\n".join(cells))}
+
+
+def with_values(source: str, values: dict[str, Any]) -> str:
+    """Rewrite a parameters cell to show the values that a run was given."""
+
+    def rewrite(found: re.Match[str]) -> str:
+        name = found["name"]
+        return found["head"] + json.dumps(values[name]) if name in values else found[0]
+
+    return _ASSIGNMENT.sub(rewrite, source)
+
+
+def chapter_inputs(book: Path) -> list[Path]:
+    """List what a chapter may read: any file in `data` or beside it, but no notebook."""
+    chapters = {form for name in chapter_names(book) for form in _forms(book, name)}
+    files = matching_files(book, ["data/**/*", "notebooks/**/*"])
+    return [path for path in files if path not in chapters and path.suffix != ".ipynb"]
 
 
 def _forms(book: Path, name: str) -> tuple[Path, Path]:
@@ -56,7 +79,8 @@ def _forms(book: Path, name: str) -> tuple[Path, Path]:
 def _read(path: Path) -> NotebookNode:
     try:
         notebook: NotebookNode = jupytext.read(path)
-    except (ValueError, yaml.YAMLError) as error:
+        cells_of(notebook)
+    except (ValueError, AttributeError, ValidationError, yaml.YAMLError) as error:
         raise InputError(f"{path} is not a readable notebook: {error}") from None
     return notebook
 

@@ -1,6 +1,7 @@
 """Put a finished site in its folder, touching no file there that an earlier build did not write."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +49,10 @@ def install(site: Path, out: Path, key: str) -> None:
 
 
 def _manifest(out: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads((out / _MANIFEST).read_bytes()))
-    except (FileNotFoundError, NotADirectoryError, ValueError):
-        return {"key": "", "digest": "", "files": []}
+    manifest: dict[str, Any] = {"key": "", "digest": "", "files": []}
+    with suppress(FileNotFoundError, ValueError):
+        manifest.update(json.loads((out / _MANIFEST).read_bytes()))
+    return manifest
 
 
 def _write_manifest(out: Path, files: list[str], key: str = "", digest: str = "") -> None:

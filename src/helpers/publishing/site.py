@@ -15,8 +15,9 @@ from helpers.corpora.store import Store
 from helpers.errors import InputError
 from helpers.publishing.channel import Progress
 from helpers.publishing.output import check_free, install, is_current
-from helpers.publishing.sources import chapter_inputs, copy_files, source_files
-from helpers.runtime.files import digest_code, digest_files, sha256, write_whole
+from helpers.publishing.sources import copy_files, source_files
+from helpers.runtime.code import digest_code
+from helpers.runtime.files import digest_files, sha256, write_whole
 
 
 def build_site(
@@ -28,20 +29,20 @@ def build_site(
 ) -> None:
     """Execute the book's notebooks with checked parameters, and write its pages into `out`."""
     for part in ("book", "data", "notebooks"):
-        if out.resolve().is_relative_to((book / part).resolve()):
+        if out.resolve() == book.resolve() or out.resolve().is_relative_to((book / part).resolve()):
             raise InputError(f"{out} is among the book's sources; choose another --out folder")
     check_free(out, ["index.html"])
     # Settled once, so that every chapter runs on the same voices.
     real = locate_vowels(parameters.get("corpus", AUTO), Store.from_environment(), notify)
-    parameters = parameters | {"corpus": SPANISH if real else SYNTHETIC}
+    corpus = SPANISH if real else SYNTHETIC
 
     def fingerprint(files: list[Path]) -> str:
-        return (
-            digest_code(skip=("_book",)) + find_corpus(SPANISH).digest + digest_files(book, files)
-        )
+        return digest_code() + find_corpus(SPANISH).digest + digest_files(book, files)
 
     def site_key() -> str:
-        return sha256(repr((fingerprint(source_files(book)), sorted(parameters.items()))).encode())
+        return sha256(
+            repr((fingerprint(source_files(book)), sorted(parameters.items()), corpus)).encode()
+        )
 
     key = site_key()
     if is_current(out, key):
@@ -49,9 +50,10 @@ def build_site(
 
     # Importing Jupyter's libraries takes longer than all the rest of an unchanged build.
     from helpers.publishing.execute import executed_pages
+    from helpers.publishing.notebooks import chapter_inputs
 
     pages, agreed = executed_pages(
-        book, parameters, lambda: fingerprint(chapter_inputs(book)), notify, progress
+        book, parameters, corpus, lambda: fingerprint(chapter_inputs(book)), notify, progress
     )
     with tempfile.TemporaryDirectory(prefix="speakerbook-") as scratch:
         stage = Path(scratch)

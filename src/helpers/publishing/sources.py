@@ -22,16 +22,6 @@ def source_files(book: Path) -> list[Path]:
     return matching_files(book, _PATTERNS)
 
 
-def chapter_inputs(book: Path) -> list[Path]:
-    """List what a chapter may read: data, and any file beside it that is not a notebook."""
-    return [
-        path
-        for path in matching_files(book, ["data/**/*", "notebooks/**/*"])
-        if not (path.suffix in (".py", ".ipynb") and path.with_suffix(".ipynb").exists())
-        and path.parent != book / "data" / "results"
-    ]
-
-
 def copy_files(root: Path, files: list[Path], target: Path) -> None:
     """Copy files from under one folder to the same places under another, as writable files."""
     for path in files:

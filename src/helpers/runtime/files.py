@@ -1,10 +1,12 @@
 """The project's folders, and digests and safe writes of the files in them."""
 
+import gzip
 import hashlib
 import os
-import sys
 import uuid
+import zlib
 from collections.abc import Iterable
+from glob import glob
 from pathlib import Path
 
 import platformdirs
@@ -31,12 +33,10 @@ def results_folder() -> Path:
 
 def matching_files(folder: Path, patterns: Iterable[str]) -> list[Path]:
     """List the files that match any glob, less hidden ones and Python's caches."""
-    found = {path for pattern in patterns for path in folder.glob(pattern) if path.is_file()}
-    return sorted(
-        path
-        for path in found
-        if not any(part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts)
-    )
+    # Unlike `Path.glob`, this follows links to folders.
+    names = {name for each in patterns for name in glob(each, root_dir=folder, recursive=True)}  # noqa: PTH207
+    paths = (folder / name for name in names if "__pycache__" not in name)
+    return sorted(path for path in paths if path.is_file())
 
 
 def digest_files(folder: Path, files: Iterable[Path]) -> str:
@@ -44,15 +44,6 @@ def digest_files(folder: Path, files: Iterable[Path]) -> str:
     names = sorted(path.relative_to(folder).as_posix() for path in files)
     listing = "".join(f"{sha256((folder / name).read_bytes())}  {name}\n" for name in names)
     return sha256(listing.encode())
-
-
-def digest_code(skip: tuple[str, ...] = ()) -> str:
-    """Digest Python's version, every installed library's, and this package less some parts."""
-    parts = [
-        p for p in matching_files(PACKAGE, ["**/*"]) if p.relative_to(PACKAGE).parts[0] not in skip
-    ]
-    libraries = {info.name for entry in sys.path if entry for info in Path(entry).glob("*.*-info")}
-    return sha256(repr((sys.version, sorted(libraries), digest_files(PACKAGE, parts))).encode())
 
 
 def sha256(content: bytes) -> str:
@@ -69,3 +60,16 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remember(path: Path, content: bytes) -> None:
+    """Write a cache entry, with gzip's checksum."""
+    write_whole(path, gzip.compress(content, compresslevel=1))
+
+
+def recall(path: Path) -> bytes | None:
+    """Read a cache entry, or return None if it is missing or damaged."""
+    try:
+        return gzip.decompress(path.read_bytes()) or None
+    except (OSError, EOFError, zlib.error):
+        return None

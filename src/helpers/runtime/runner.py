@@ -1,23 +1,17 @@
 """Run pure functions on many cores, and remember their results."""
 
-import gzip
 import pickle
-import zlib
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import joblib
 
-from helpers.runtime.files import digest_code, write_whole
+from helpers.runtime.code import computing_version
+from helpers.runtime.files import recall, remember
 
 T = TypeVar("T")
-
-# Each process files results under the code that it loaded, so an edit in mid-run cannot put
-# one version's result under another's name. Nothing cached imports the parts that are skipped.
-_CODE = digest_code(skip=("figures", "publishing", "cli.py", "_book"))[:16]
 
 
 @dataclass(frozen=True)
@@ -43,12 +37,9 @@ class Runner:
             joblib.hash((function.__module__, function.__qualname__, job), "sha1") for job in jobs
         ]
         results: dict[str, T] = {}
-        if self.cache:
-            for key in set(keys):
-                with suppress(OSError, EOFError, zlib.error, pickle.UnpicklingError):
-                    results[key] = pickle.loads(
-                        gzip.decompress(_entry(self.cache, key).read_bytes())
-                    )
+        if folder := _folder(self.cache):
+            stored = {key: recall(folder / key) for key in set(keys)}
+            results = {key: pickle.loads(entry) for key, entry in stored.items() if entry}
         missing = {key: job for key, job in zip(keys, jobs, strict=True) if key not in results}
         if missing:
             self.progress(label, 0, len(missing))
@@ -63,14 +54,15 @@ class Runner:
         return [results[key] for key in keys]
 
 
-def _entry(cache: Path, key: str) -> Path:
-    return cache / _CODE / f"{key}.pickle.gz"
+def _folder(cache: Path | None) -> Path | None:
+    """Return the folder for this process's code. A worker's may differ from its parent's."""
+    return cache / version if cache and (version := computing_version()) else None
 
 
 def _compute(
     function: Callable[..., T], job: tuple[Any, ...], cache: Path | None, key: str
 ) -> tuple[str, T]:
     result = function(*job)
-    if cache:
-        write_whole(_entry(cache, key), gzip.compress(pickle.dumps(result), compresslevel=1))
+    if folder := _folder(cache):
+        remember(folder / key, pickle.dumps(result))
     return key, result

@@ -61,8 +61,10 @@ def lpc_spectra(coefficients: ArrayLike) -> NDArray[np.float64]:
     array([2.   , 1.999])
     """
     denominators = np.atleast_1d(np.asarray(coefficients, dtype=np.float64))
-    if denominators.shape[-1] > 2 * BINS:
-        raise InputError(f"the order must be below {2 * BINS}, got {denominators.shape[-1] - 1}")
+    if not 1 <= denominators.shape[-1] <= 2 * BINS:
+        raise InputError(f"a filter has 1 to {2 * BINS} coefficients, got {denominators.shape[-1]}")
+    if not np.isfinite(denominators).all():
+        raise InputError("coefficients contain NaN or infinite values")
     return -2 * np.log10(np.abs(np.fft.rfft(denominators, 2 * BINS)[..., :BINS]))
 
 
