@@ -139,19 +139,21 @@ explore(
 
 # %% tags=["remove-input"]
 between, within = spreads["left in"].mean()
-level = spreads["removed"]["between"]
-low, high = level.loc[:1000].mean(), level.loc[2000:].mean()
+(raw_low, raw_high), (low, high) = (
+    (spread.loc[:1000, "between"].mean(), spread.loc[2000:, "between"].mean())
+    for spread in spreads.values()
+)
 say(
     f"""Averaged over frequency, speakers differ by **{between:.1f} dB** and one speaker's takes by
-    **{within:.1f} dB**. With the tilt removed, speakers differ by {low:.1f} dB below 1000 Hz and
-    by {high:.1f} dB above 2000 Hz."""
+    **{within:.1f} dB**. Speakers differ by {raw_low:.1f} dB below 1000 Hz and by {raw_high:.1f} dB
+    above 2000 Hz; with the tilt removed, by {low:.1f} and {high:.1f} dB."""
 )
 if vowels.published:
-    verdict = "agrees with" if high > low else "differs from"
+    verdict = "agrees" if high > low else "does not agree"
     say(
-        f"""That {verdict} the paper, which observes that speakers differ most above 2000 Hz. The
-        differences need not all be anatomy. Each man used his own phone, and a phone's response is
-        part of every spectrum that it records."""
+        f"""The paper observes that speakers differ most above 2000 Hz, and with the tilt removed
+        our run {verdict}. The differences need not all be anatomy. Each man used his own phone,
+        and a phone's response is part of every spectrum that it records."""
     )
 
 # %% [markdown]

@@ -115,7 +115,7 @@ explore(
 #
 # **Modularity** is the share of links that fall inside communities, less the share expected if the
 # links were dealt at random. $A_{ij}$ is 1 for a link. $\delta_{ij}$ is 1 if $i$ and $j$ are in
-# the same community, and the sum runs over all $i$ and all $j$, including $i = j$.
+# the same community, and the sum runs over all $i$ and all $j$, with $i = j$ included.
 #
 # $$
 # Q = \frac{1}{2m} \sum_{i,j} \Big( A_{ij} - \frac{k_i k_j}{2m} \Big) \delta_{ij} \tag{5}

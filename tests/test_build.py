@@ -291,8 +291,7 @@ def test_figures_follow_the_theme_switch(built, browser):
     with pages.visit(
         browser, built.site.as_uri(), "notebooks/waves.html", color_scheme="light"
     ) as page:
-        for _ in ("light", "dark"):
-            page.locator(".theme-switch-button:visible").click()
+        page.locator(".theme-switch-button:visible").click()
         page.wait_for_function(
             f"document.documentElement.dataset.theme == 'dark' && ({pages.LOWEST_CONTRAST})() > 4.5"
         )

@@ -66,7 +66,7 @@ def force_graph(spectrum: NDArray[np.float64], positions: NDArray[np.float64]) -
     x, y = coarse(positions, 3).T
     path = coarse(np.vstack([positions, [np.nan, np.nan]])[walk], 3)
     graph = [
-        line(path[:, 0], path[:, 1], MUTED, 0.1, hoverinfo="skip"),
+        line(path[:, 0], path[:, 1], MUTED, 0.3, hoverinfo="skip"),
         dots(
             x,
             y,
