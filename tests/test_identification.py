@@ -155,7 +155,7 @@ def test_scores_equal_scikit_learns():
     rng = np.random.default_rng(0)
     true, predicted = rng.integers(0, 4, 500), rng.integers(0, 3, 500)  # Nobody names the last.
     scores = speaker_scores([confusion(true, predicted)], list("ABCD"))
-    expected = precision_recall_fscore_support(true, predicted, zero_division=0)[:3]
+    expected = precision_recall_fscore_support(true, predicted, average=None, zero_division=0)[:3]
     np.testing.assert_allclose(scores.T, expected)
     np.testing.assert_allclose(macro(scores).iloc[0], np.mean(expected, axis=1))
 
