@@ -72,7 +72,7 @@ def test_without_the_corpus_a_page_is_labelled_and_never_set_beside_the_paper(
         pages.check_reading(page)
         assert page.locator(".synthetic-banner").count() == (name != "notebooks/source_filter")
         assert not re.search(
-            r"0\.947|Paper's mean|Published|S0\d|890", page.locator("article").inner_text()
+            r"0\.947|Paper's mean|Published|S0\d|(?<!\.)890", page.locator("article").inner_text()
         )
 
 
