@@ -1,6 +1,6 @@
 """The natural visibility graph of a series."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -59,14 +59,11 @@ def visibility_matrix(series: ArrayLike) -> NDArray[np.bool_]:
 
 def visibility(series: NDArray[np.float64]) -> Adjacency:
     """Return the graph of a series that has passed `checked_series`."""
-    # Whole numbers carry no rounding, so their offset must not widen the margin.
-    if (series == np.rint(series)).all() and np.abs(series).max() <= 2.0**53:
-        series = series - series[0]
     return from_bits(_sight_lines(series))
 
 
 def checked_series(values: ArrayLike, name: str, *, ndim: int) -> NDArray[np.float64]:
-    """Return one series, or a series a row, as float64, or say what is wrong with it."""
+    """Return one series, or a series a row, ready for `visibility`, or say what is wrong."""
     layout = "1-D" if ndim == 1 else "2-D, with a series of the same length in each row"
     try:
         if np.iscomplexobj(values):
@@ -87,11 +84,17 @@ def checked_series(values: ArrayLike, name: str, *, ndim: int) -> NDArray[np.flo
         kind = "NaN" if np.isnan(array[where]) else "infinite"
         index = ", ".join(map(str, where))
         raise InputError(f"{name}[{index}] is {kind}: a visibility graph needs finite values")
-    if (whole := np.asarray(values)).dtype.kind in "iu":
-        # Removing the offset first keeps 64-bit integers, such as timestamps, exact as floats.
-        lowest = whole.min(axis=-1, keepdims=True)
-        array = (whole.astype(np.uint64) - lowest.astype(np.uint64)).astype(np.float64)
-    return np.require(array, requirements=("C", "W"))
+    return np.ascontiguousarray(_without_offset(np.asarray(values), array))
+
+
+def _without_offset(given: NDArray[Any], floats: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Shift each series of whole numbers: they carry no rounding for the margin to cover."""
+    if given.dtype.kind in "iu":
+        # Subtracting before the cast keeps 64-bit integers, such as timestamps, exact.
+        lowest = given.min(axis=-1, keepdims=True)
+        floats = (given.astype(np.uint64) - lowest.astype(np.uint64)).astype(np.float64)
+    whole = ((floats == np.rint(floats)) & (np.abs(floats) <= 2.0**53)).all(axis=-1, keepdims=True)
+    return np.asarray(floats - np.where(whole, floats[..., :1], 0))
 
 
 @njit(cache=True, nogil=True)

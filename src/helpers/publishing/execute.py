@@ -122,17 +122,22 @@ def _execute(
             raise InputError(f"{name} failed: {_cause(result, log)}")
         executed = nbformat.read(result, 4)
     # papermill takes `sys.exit()` for success.
-    if any(o.output_type == "error" for cell in executed.cells for o in cell.get("outputs", ())):
+    if _first_error(executed):
         raise InputError(f"{name} failed: it stopped at an error or at sys.exit()")
     return str(nbformat.writes(_as_page(executed, parameters))).encode()
 
 
 def _cause(result: Path, log: Path) -> str:
-    for cell in nbformat.read(result, 4).cells if result.exists() else ():
+    error = _first_error(nbformat.read(result, 4)) if result.exists() else None
+    return error or log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
+
+
+def _first_error(notebook: NotebookNode) -> str | None:
+    for cell in notebook.cells:
         for output in cell.get("outputs", ()):
             if output.output_type == "error":
                 return f"{output.ename}: {output.evalue} (in code cell {cell.execution_count})"
-    return log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
+    return None
 
 
 def _as_page(notebook: NotebookNode, parameters: dict[str, Any]) -> NotebookNode:

@@ -66,7 +66,7 @@ def with_values(source: str, values: dict[str, Any]) -> str:
 
 
 def chapter_inputs(book: Path) -> list[Path]:
-    """List what a chapter may read: any file in `data` or beside it, but no notebook."""
+    """List what a chapter may read: any file in `data` or beside it, but no chapter or `.ipynb`."""
     chapters = {form for name in chapter_names(book) for form in _forms(book, name)}
     files = matching_files(book, ["data/**/*", "notebooks/**/*"])
     return [path for path in files if path not in chapters and path.suffix != ".ipynb"]
@@ -79,7 +79,7 @@ def _forms(book: Path, name: str) -> tuple[Path, Path]:
 def _read(path: Path) -> NotebookNode:
     try:
         notebook: NotebookNode = jupytext.read(path)
-        cells_of(notebook)
+        cells_of(notebook)  # Valid JSON may still lack what a cell needs.
     except (ValueError, AttributeError, ValidationError, yaml.YAMLError) as error:
         raise InputError(f"{path} is not a readable notebook: {error}") from None
     return notebook

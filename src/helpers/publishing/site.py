@@ -28,9 +28,12 @@ def build_site(
     progress: Progress,
 ) -> None:
     """Execute the book's notebooks with checked parameters, and write its pages into `out`."""
-    for part in ("book", "data", "notebooks"):
-        if out.resolve() == book.resolve() or out.resolve().is_relative_to((book / part).resolve()):
-            raise InputError(f"{out} is among the book's sources; choose another --out folder")
+    target, sources = (
+        out.resolve(),
+        [(book / part).resolve() for part in ("book", "data", "notebooks")],
+    )
+    if target == book.resolve() or any(map(target.is_relative_to, sources)):
+        raise InputError(f"{out} is among the book's sources; choose another --out folder")
     check_free(out, ["index.html"])
     # Settled once, so that every chapter runs on the same voices.
     real = locate_vowels(parameters.get("corpus", AUTO), Store.from_environment(), notify)
