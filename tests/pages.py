@@ -74,6 +74,7 @@ def check_reading(page):
     assert page.locator("mjx-merror").count() == 0
     prose = " ".join(page.locator("article p:not(:has(code))").all_text_contents())
     assert not re.search(r"\$|\*\*|\bnan\b|\\[a-z]{3}", prose)
+    assert all(text.strip() for text in page.locator(".output.stream").all_text_contents())
     width = page.viewport_size["width"]
     for plot in page.locator(".explore-plot").all():
         assert plot.locator(DRAWN).count()

@@ -52,7 +52,8 @@ def _notify(message: str) -> None:
 
 
 def _tell_build(label: str, done: int, total: int) -> None:
-    print(f"{PROGRESS}{label} {done}/{total}", flush=True)
+    # One write: the kernel may flush between two, and a newline on its own would reach the page.
+    print(f"{PROGRESS}{label} {done}/{total}\n", end="", flush=True)
 
 
 class _ProgressBar:
