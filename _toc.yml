@@ -5,6 +5,7 @@ parts:
     numbered: 1
     chapters:
       - file: notebooks/source_filter
+      - file: notebooks/segments
       - file: notebooks/lpc_spectra
   - caption: Visibility graphs
     numbered: 1
@@ -14,9 +15,15 @@ parts:
       - file: notebooks/identification
       - file: notebooks/feature_importance
       - file: notebooks/robustness
+      - file: notebooks/beyond_the_paper
+  - caption: Your recordings
+    numbered: 1
+    chapters:
+      - file: notebooks/study
   - caption: Reference
     chapters:
       - file: book/results
       - file: book/manual
+      - file: book/recordings
       - file: book/development
       - file: book/bibliography

@@ -227,8 +227,8 @@ say(
 # also come from the same phone and, it appears, the same recording. None of these scores is an
 # error rate for casework.
 #
-# Nor do they show that the graph helps. Neither the paper nor this chapter tries the spectra alone,
-# with no graph, for comparison.
+# Nor do they show that the graph helps. [Beyond the paper](beyond_the_paper.ipynb) measures what
+# the selection adds to the score, and tries the spectra with no graph.
 #
 # ## Exercises
 #

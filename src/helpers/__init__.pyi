@@ -1,3 +1,5 @@
+from .audio.load import load_audio as load_audio
+from .audio.segments import segment_recording as segment_recording
 from .errors import InputError as InputError
 from .graphs.metrics import graph_metrics as graph_metrics
 from .graphs.metrics import visibility_communities as visibility_communities

@@ -1,14 +1,32 @@
 """The `speakerbook` command. Each command imports its own work, so that `--help` is quick."""
 
+import json
 import sys
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from helpers.errors import InputError
+from helpers.settings import LPC_ORDER, SILENCE_DB, THRESHOLD
+
+if TYPE_CHECKING:
+    from helpers.runtime.runner import Runner
+
+Folder = Annotated[
+    Path, typer.Argument(metavar="FOLDER", help="Recordings, as in Ana/a_1.m4a for Ana's unit a.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Channel = Annotated[
+    str | None,
+    typer.Option(help="Of files with several channels, use this: 0 or left, 1 or right, or mix."),
+]
+Silence = Annotated[
+    float, typer.Option(help="Sound this many dB below a recording's speech is silence.")
+]
 
 app = typer.Typer(
     help="An interactive book on speaker recognition.",
@@ -31,7 +49,7 @@ def build(
 ) -> None:
     """Build the site. DIR/index.html opens it.
 
-    Each -p NAME VALUE sets corpus, lpc_order, threshold or seed in every chapter.
+    Each -p NAME VALUE sets corpus, lpc_order, threshold, silence_db or seed in every chapter.
     """
     from helpers.publishing.parameters import parse_parameters
 
@@ -80,6 +98,91 @@ def data(
 
 
 @app.command()
+def study(
+    folder: Folder,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also write a report, tables and TextGrids here."),
+    ] = None,
+    as_json: Json = False,
+    channel: Channel = None,
+    silence_db: Silence = SILENCE_DB,
+    lpc_order: Annotated[int, typer.Option(help="The paper system's LPC order.")] = LPC_ORDER,
+    threshold: Annotated[
+        float, typer.Option(help="The paper system's correlation for selecting takes.")
+    ] = THRESHOLD,
+    seed: Annotated[int, typer.Option(help="The seed of the splits and forests.")] = 0,
+    select_first: Annotated[
+        bool,
+        typer.Option(
+            "--select-first",
+            help="Select takes by their true label before splitting, as the paper does. "
+            "This flatters the scores.",
+        ),
+    ] = False,
+) -> None:
+    """Test how well three systems tell a folder's speakers apart."""
+    from helpers.audio.channels import parse_channel
+    from helpers.corpora.folder import read_folder
+    from helpers.publishing.parameters import check_parameters
+
+    check_parameters(lpc_order=lpc_order, threshold=threshold, seed=seed, silence_db=silence_db)
+    chosen, recordings = parse_channel(channel), read_folder(folder.expanduser())
+
+    from helpers.identification.extraction import Options
+    from helpers.identification.tasks import study_recordings
+    from helpers.publishing.summaries import study_json, study_text
+
+    if out:
+        from helpers.publishing.study_report import check_out, write_study
+
+        check_out(out := out.expanduser())
+    with _runner() as runner:
+        result = study_recordings(
+            recordings,
+            Options(chosen, silence_db, lpc_order),
+            runner,
+            threshold=threshold,
+            seed=seed,
+            select_first=select_first,
+        )
+    if out:
+        _notify(f"The report is at {write_study(result, out)}")
+    print(json.dumps(study_json(result)) if as_json else _wrapped(study_text(result)))
+
+
+@app.command()
+def identify(
+    folder: Folder,
+    probes: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PROBE...", help="One person's new recordings, each named after its unit."
+        ),
+    ],
+    as_json: Json = False,
+    channel: Channel = None,
+    silence_db: Silence = SILENCE_DB,
+) -> None:
+    """Say which of a folder's speakers made some new recordings, if any did."""
+    from helpers.audio.channels import parse_channel
+    from helpers.corpora.folder import read_folder, read_probes
+    from helpers.publishing.parameters import check_parameters
+
+    check_parameters(silence_db=silence_db)
+    chosen, recordings = parse_channel(channel), read_folder(folder.expanduser())
+    heard = read_probes(probe.expanduser() for probe in probes)
+
+    from helpers.identification.extraction import Options
+    from helpers.identification.tasks import identify_speaker
+    from helpers.publishing.summaries import identify_json, identify_text
+
+    with _runner() as runner:
+        result = identify_speaker(recordings, heard, Options(chosen, silence_db), runner)
+    print(json.dumps(identify_json(result)) if as_json else _wrapped(identify_text(result)))
+
+
+@app.command()
 def results(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing, and exit 1 if a table is stale.")
@@ -93,12 +196,8 @@ def results(
     book = find_book(Path.cwd())
     if book.is_relative_to(PACKAGE) and not check:
         raise InputError("run this in a copy of the book, which `speakerbook init DIR` makes")
-    with _steps() as progress:
-        stale = stale_tables(
-            book,
-            _notify,
-            lambda label, done, total: progress(label, f"{done}/{total}" if done < total else None),
-        )
+    with _runner() as runner:
+        stale = stale_tables(book, _notify, runner)
     for path, text in stale.items():
         if not check:
             write_whole(path, text.encode())
@@ -115,6 +214,10 @@ def main() -> None:
     except (InputError, OSError) as error:
         _notify(f"speakerbook: {error}")
         sys.exit(2)
+
+
+def _wrapped(text: str) -> str:
+    return "\n".join(textwrap.fill(line, 100, break_long_words=False) for line in text.splitlines())
 
 
 def _notify(message: str) -> None:
@@ -146,6 +249,20 @@ def _steps() -> Iterator[Callable[[str, str | None], None]]:
             console.print(f"{step}: done in {seconds:.0f} s")
 
         yield report
+
+
+@contextmanager
+def _runner() -> Iterator["Runner"]:
+    """Give work the cache, every core and a line of progress."""
+    from helpers.runtime.files import results_folder
+    from helpers.runtime.runner import Runner
+
+    with _steps() as progress:
+        yield Runner(
+            results_folder(),
+            -1,
+            lambda label, done, total: progress(label, f"{done}/{total}" if done < total else None),
+        )
 
 
 def _serve(folder: Path) -> None:

@@ -16,3 +16,9 @@ METRICS = ("density", "aspl", "clustering", "modularity")
 PARTS = ("train", "validation", "test")
 #: The level of the rank-sum tests.
 ALPHA = 0.05
+
+# The paper gives no silence level. Ours is in dB below a recording's own speech.
+SILENCE_DB = 30
+SILENCE_RANGE = (10, 60)
+#: The paper's method, our best from visibility graphs alone, and cepstra.
+SYSTEMS = ("paper", "graph", "baseline")

@@ -2,15 +2,27 @@
 
 from helpers.figures.graphs import force_graph, metric_violins, sight_lines
 from helpers.figures.importance import importance_bars, importance_wheel
+from helpers.figures.recording import gated_spectra, sound_views, split_recording
 from helpers.figures.scores import confusion_matrix, grid_scores, run_scores, speaker_scores, sweep
 from helpers.figures.selection import kept_share, selection
 from helpers.figures.sound import segment_views, source_and_filter
 from helpers.figures.spectra import all_spectra, mean_spectra, segment_counts, spread, takes
+from helpers.figures.systems import (
+    EVIDENCE,
+    sided_profile,
+    speaker_spectra,
+    stranger_scores,
+    system_accuracy,
+    system_curves,
+    system_scores,
+)
 
 __all__ = [
+    "EVIDENCE",
     "all_spectra",
     "confusion_matrix",
     "force_graph",
+    "gated_spectra",
     "grid_scores",
     "importance_bars",
     "importance_wheel",
@@ -21,10 +33,18 @@ __all__ = [
     "segment_counts",
     "segment_views",
     "selection",
+    "sided_profile",
     "sight_lines",
+    "sound_views",
     "source_and_filter",
     "speaker_scores",
+    "speaker_spectra",
+    "split_recording",
     "spread",
+    "stranger_scores",
     "sweep",
+    "system_accuracy",
+    "system_curves",
+    "system_scores",
     "takes",
 ]

@@ -20,7 +20,7 @@ from helpers.figures.style import (
     stack,
 )
 from helpers.identification.forest import best_cell
-from helpers.identification.scores import estimate, macro
+from helpers.identification.scores import Estimate, estimate, macro
 from helpers.settings import ALPHA, DEPTHS, TREE_COUNTS
 
 
@@ -74,16 +74,17 @@ def speaker_scores(scores: pd.DataFrame, control: pd.DataFrame | None = None) ->
     return stack(*panels, showlegend=True, legend={"tracegroupgap": 0})
 
 
-def run_scores(f1: dict[str, pd.Series]) -> go.Figure:
-    """Draw each run's macro F1, and the mean with its 95% interval, for some sets of runs."""
+def run_scores(
+    f1: dict[str, pd.Series],
+    x_title: str = "Set of runs",
+    score: str = "Macro F1",
+    trials: int | None = None,
+) -> go.Figure:
+    """Draw each run's score, and the mean with its 95% interval, for some sets of runs."""
     traces = []
     for place, values in enumerate(f1.values()):
-        summary, first = estimate(values), place == 0
+        summary, first = estimate(values, trials=trials), place == 0
         x = coarse(place + np.linspace(-0.3, 0.05, len(values)), 3)
-        errors = _error_bars(np.array([summary.high - summary.mean])) | {
-            "arrayminus": [summary.mean - summary.low],
-            "color": ACCENT,
-        }
         traces += [
             dots(
                 x,
@@ -97,16 +98,14 @@ def run_scores(f1: dict[str, pd.Series]) -> go.Figure:
                 [place + 0.2],
                 coarse([summary.mean], 3),
                 {"color": ACCENT, "size": 11},
-                error_y=errors,
+                error_y=interval_bars([summary], ACCENT),
                 name="Mean and 95% interval",
                 showlegend=first,
                 hoverinfo="y",
             ),
         ]
     labels = [label.replace(", ", ",<br>") for label in f1]
-    return stack(
-        Panel(traces, categories("Set of runs", labels) | {"tickangle": 0}, "Macro F1", height=280)
-    )
+    return stack(Panel(traces, categories(x_title, labels) | {"tickangle": 0}, score, height=280))
 
 
 def sweep(
@@ -180,6 +179,13 @@ def sweep(
         }
         panels.append(Panel([bars], axis, "Pairs (%)", height=110))
     return stack(*panels)
+
+
+def interval_bars(estimates: list[Estimate], colour: str) -> Trace:
+    """Return the error bars of some 95% intervals."""
+    below = coarse([each.mean - each.low for each in estimates], 3)
+    above = _error_bars([each.high - each.mean for each in estimates])
+    return above | {"arrayminus": below, "color": colour}
 
 
 def _error_bars(sizes: ArrayLike) -> Trace:

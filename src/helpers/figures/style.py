@@ -5,6 +5,7 @@ takes the colour of the text, which the site changes with its theme.
 """
 
 from collections.abc import Iterable, Sequence
+from html import escape
 from itertools import cycle, pairwise
 from typing import Any
 
@@ -212,6 +213,17 @@ def number_grid(table: pd.DataFrame, x: str, y: str, text: str, **more: Any) -> 
         axis | {"title": y, "autorange": "reversed"},
         height=30 * len(table),
     )
+
+
+def literal(text: str) -> str:
+    """Keep a user's text from being read as plotly's markup or as maths.
+
+    Examples
+    --------
+    >>> literal("<b>$x$")
+    '&lt;b&gt;&#36;x&#36;'
+    """
+    return escape(text, quote=False).replace("$", "&#36;")
 
 
 def vowel_labels(units: Iterable[str]) -> list[str]:

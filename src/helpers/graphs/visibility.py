@@ -62,6 +62,37 @@ def visibility(series: NDArray[np.float64]) -> Adjacency:
     return from_bits(_sight_lines(series))
 
 
+def sided_degrees(rows: ArrayLike) -> NDArray[np.int64]:
+    """Count the points that each point sees on its left and on its right.
+
+    Parameters
+    ----------
+    rows : array of shape (series, n)
+
+    Returns
+    -------
+    array of shape (series, 2, n)
+
+    Examples
+    --------
+    >>> sided_degrees([[3, 1, 2, 0]])[0]
+    array([[0, 1, 2, 1],
+           [2, 1, 1, 0]])
+    """
+    series = checked_series(rows, "rows", ndim=2)
+    nodes = np.arange(series.shape[1])
+    # In each word of a node's bits, those that stand for the nodes before it.
+    before = np.clip(nodes - 64 * np.arange(-(-len(nodes) // 64))[:, None], 0, 64)
+    earlier = np.array([2**count - 1 for count in range(65)], np.uint64)[before]
+    degrees = np.empty((len(series), 2, len(nodes)), np.int64)
+    batch = max(2**18 // earlier.size, 1)
+    for start in range(0, len(series), batch):
+        bits = np.array([_sight_lines(row) for row in series[start : start + batch]])
+        degrees[start : start + batch, 0] = np.bitwise_count(bits & earlier).sum(axis=1)
+        degrees[start : start + batch, 1] = np.bitwise_count(bits & ~earlier).sum(axis=1) - 1
+    return degrees
+
+
 def checked_series(values: ArrayLike, name: str, *, ndim: int) -> NDArray[np.float64]:
     """Return one series, or a series a row, ready for `visibility`, or say what is wrong."""
     layout = "1-D" if ndim == 1 else "2-D, with a series of the same length in each row"

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.identification.forest import refit, score_grid
+from helpers.identification.forest import best_cell, pooled, predict, score_grid
 from helpers.identification.scores import confusion
 from helpers.identification.splits import Split, Vectors, combine
 
@@ -30,5 +30,5 @@ def run_split(table: pd.DataFrame, split: Split, seed: int, permute: bool = Fals
         rng = np.random.default_rng(seed)
         train, validation = (Vectors(X, rng.permutation(y)) for X, y in (train, validation))
     grid = score_grid(train, validation, seed=seed)
-    predicted = refit(grid, train, validation, seed=seed).predict(test.X)
+    predicted = predict(pooled(train, validation), test.X, *best_cell(grid), seed=seed)
     return Run(split, seed, grid, confusion(test.y, predicted))

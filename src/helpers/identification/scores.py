@@ -37,7 +37,7 @@ def macro(scores: pd.DataFrame) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean over runs, with Student's 95% interval.
+    """A mean over runs, with a 95% interval: Student's, unless `estimate` widened it.
 
     The interval covers the luck of the split. It does not cover the choice of speakers or
     recordings, which every run shares.
@@ -49,16 +49,34 @@ class Estimate:
     high: float
     runs: int
 
+    def brief(self) -> str:
+        """Return the mean and its interval, for a table that says what the brackets hold."""
+        return f"{self.mean:.3f} ({self.low:.3f} to {self.high:.3f})"
+
     def __str__(self) -> str:
         return f"{self.mean:.3f} (95% interval {self.low:.3f} to {self.high:.3f})"
 
 
-def estimate(scores: ArrayLike) -> Estimate:
-    """Summarise one score of each run. The interval is cut off at 0 and 1."""
+def estimate(scores: ArrayLike, *, lowest: float = 0.0, trials: int | None = None) -> Estimate:
+    """Summarise one score of each run. The interval is cut off at `lowest` and at 1.
+
+    Runs reuse their takes, and agree closely if those are few or easy. Given the number of
+    `trials` that share no take, the interval widens to hold Clopper and Pearson's for that many.
+
+    Examples
+    --------
+    >>> estimate([1, 1, 1], trials=8).brief()
+    '1.000 (0.631 to 1.000)'
+    """
     values = np.asarray(scores, dtype=np.float64)
     mean, sd, runs = float(values.mean()), float(values.std(ddof=1)), len(values)
     half = float(stats.t.ppf(0.975, runs - 1) * sd / np.sqrt(runs))
-    return Estimate(mean, sd, max(mean - half, 0.0), min(mean + half, 1.0), runs)
+    low, high = max(mean - half, lowest), min(mean + half, 1.0)
+    if trials:
+        hits, misses = mean * trials, (1 - mean) * trials
+        low = min(low, float(stats.beta.ppf(0.025, hits, misses + 1))) if hits > 0 else 0.0
+        high = max(high, float(stats.beta.ppf(0.975, hits + 1, misses))) if misses > 0 else 1.0
+    return Estimate(mean, sd, low, high, runs)
 
 
 def rank_sum_tests(sweep: pd.DataFrame, reference: float) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.errors import InputError
+from helpers.errors import InputError, some
 from helpers.identification.selection import groups
 from helpers.settings import COMBINATIONS, METRICS, PARTS
 
@@ -55,27 +55,82 @@ def split_segments(segments: pd.DataFrame, kept: NDArray[np.bool_], *, seed: See
     return split
 
 
-def combine(table: pd.DataFrame, split: Split, *, seed: Seed) -> tuple[Vectors, Vectors, Vectors]:
-    """Draw 1000 vectors a speaker for training, validation and test.
+def hold_out(segments: pd.DataFrame, *, seed: Seed) -> Split:
+    """Deal every segment to a part, knowing nothing of its sound.
 
-    A vector joins the metrics of one random segment of each unit, all from the same part.
-    `table` has a row a segment, with `speaker`, `unit` and the four metrics.
+    The shares are the paper's. Where a speaker has several files of a unit (in a `file` column),
+    it is the files that are dealt, so no test segment shares a file with any other kind. If only
+    one file is left after the test, training and validation divide its takes.
     """
-    values = table[list(METRICS)].to_numpy(np.float32)  # scikit-learn's trees work in float32.
+    rng = np.random.default_rng(seed)
+    check_takes(segments, FEWEST_SEGMENTS)
+    files = pd.factorize(segments["file"])[0] if "file" in segments else np.zeros(len(segments))
+    split = np.zeros(len(segments), dtype=np.array(PARTS).dtype)
+    for rows in groups(segments).values():
+        lots = [rows[files[rows] == file] for file in np.unique(files[rows])]
+        lots = lots if len(lots) > 1 else list(rows[:, None])
+        lots = [lots[i] for i in rng.permutation(len(lots))]
+        test = max(3 * len(lots) // 10, 1)
+        if sum(map(len, lots[test:])) < 2:  # All but one take are in the first file.
+            lots.reverse()
+        rest = lots[test:] if len(lots) - test > 1 else list(rng.permutation(lots[-1])[:, None])
+        train = max(4 * len(lots) // 10, 1) if len(lots) - test > 1 else -(-len(rest) // 2)
+        for part, dealt in zip(PARTS, (rest[:train], rest[train:], lots[:test]), strict=True):
+            split[np.concatenate(dealt)] = part
+    return split
+
+
+def check_takes(segments: pd.DataFrame, fewest: int, kept: NDArray[np.bool_] | None = None) -> None:
+    """Refuse unless each speaker has this many (kept) takes of each unit, saying who has not."""
+    marks = segments.assign(kept=True if kept is None else kept)
+    counts = marks.pivot_table("kept", "speaker", "unit", aggfunc="sum", fill_value=0)
+    short = [
+        f"{counts.index[who]} has {counts.to_numpy()[who, unit]} of {counts.columns[unit]!r}"
+        for who, unit in np.argwhere(counts.to_numpy() < fewest)
+    ]
+    if short:
+        raise TooFewSegments(
+            f"each speaker needs {fewest} takes of each unit, but {some(short, ', ')}"
+        )
+
+
+def draw_rows(
+    table: pd.DataFrame, split: Split, *, seed: Seed, count: int = COMBINATIONS
+) -> list[NDArray[np.int64]]:
+    """Draw `count` sets of segments a speaker for training, validation and test.
+
+    A set has one random segment of each unit, all from the same part. Each array of row positions
+    has the shape (speakers, count, units).
+    """
     rows_of = groups(table)
     speakers, units = sorted(set(table["speaker"])), sorted(set(table["unit"]))
 
-    def draw(part: str, rng: np.random.Generator) -> Vectors:
-        chosen = np.empty((len(speakers), COMBINATIONS, len(units)), dtype=int)
+    def draw(part: str, rng: np.random.Generator) -> NDArray[np.int64]:
+        chosen = np.empty((len(speakers), count, len(units)), dtype=int)
         for s, speaker in enumerate(speakers):
             for u, unit in enumerate(units):
                 rows = rows_of.get((speaker, unit), np.arange(0))
                 rows = rows[split[rows] == part]
                 if not len(rows):
                     raise TooFewSegments(f"{speaker} has no {part} segment of /{unit}/")
-                chosen[s, :, u] = rng.choice(rows, COMBINATIONS)
-        labels = np.repeat(np.arange(len(speakers)), COMBINATIONS)
-        return Vectors(values[chosen].reshape(len(labels), -1), labels)
+                chosen[s, :, u] = rng.choice(rows, count)
+        return chosen
 
-    train, validation, test = map(draw, PARTS, np.random.default_rng(seed).spawn(len(PARTS)))
+    return list(map(draw, PARTS, np.random.default_rng(seed).spawn(len(PARTS))))
+
+
+def join_metrics(table: pd.DataFrame, rows: NDArray[np.int64]) -> Vectors:
+    """Make a vector of the metrics of each set of `draw_rows`."""
+    values = table[list(METRICS)].to_numpy(np.float32)  # scikit-learn's trees work in float32.
+    labels = np.repeat(np.arange(len(rows)), rows.shape[1])
+    return Vectors(values[rows].reshape(len(labels), -1), labels)
+
+
+def combine(table: pd.DataFrame, split: Split, *, seed: Seed) -> tuple[Vectors, Vectors, Vectors]:
+    """Draw 1000 vectors a speaker for training, validation and test.
+
+    A vector joins the metrics of one random segment of each unit, all from the same part.
+    `table` has a row a segment, with `speaker`, `unit` and the four metrics.
+    """
+    train, validation, test = (join_metrics(table, r) for r in draw_rows(table, split, seed=seed))
     return train, validation, test

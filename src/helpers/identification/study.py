@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from helpers.corpora.vowels import Vowels
 from helpers.graphs.metrics import graph_metrics
+from helpers.identification.features import Takes, describe_filters
 from helpers.identification.importance import importance_table, shap_importance
 from helpers.identification.runs import Run, run_split
 from helpers.identification.scores import macro, speaker_scores
@@ -52,6 +53,11 @@ class Study:
     def table(self, order: int) -> pd.DataFrame:
         """Return one of `tables`."""
         return self.tables([order])[order]
+
+    def takes(self, order: int) -> Takes:
+        """Return the segments with the features of all three systems."""
+        (features,) = self.runner.map(describe_filters, [(self.vowels.lpc, order)], "Features")
+        return Takes(self.vowels.segments, features)
 
     def fresh_splits(
         self, order: int, threshold: float, *, seed: int, count: int = RUNS

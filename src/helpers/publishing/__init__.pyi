@@ -1,7 +1,10 @@
+from .chapter import chapter_runner as chapter_runner
 from .chapter import open_study as open_study
+from .chapter import open_words as open_words
 from .controls import explore as explore
 from .controls import show as show
 from .parameters import check_parameters as check_parameters
 from .prose import listing as listing
 from .prose import say as say
 from .prose import tabulate as tabulate
+from .report import present as present

@@ -1,26 +1,31 @@
 """Start a chapter: load its corpus, and give it the cache, the cores and a progress bar."""
 
 import logging
+from dataclasses import replace
 from html import escape
 
 from IPython.core.getipython import get_ipython
 from IPython.display import HTML, DisplayHandle, display
 
-from helpers.corpora.choice import AUTO, locate_vowels
+from helpers.corpora.choice import AUTO, locate_vowels, locate_words
 from helpers.corpora.spanish import read_spanish_vowels
 from helpers.corpora.store import Store
 from helpers.corpora.synthetic import synthetic_vowels
+from helpers.corpora.words import Words, read_arabic_words, synthetic_words
 from helpers.identification.study import Study
 from helpers.publishing.channel import PROGRESS, building_site
 from helpers.publishing.parameters import check_parameters
-from helpers.runtime.files import results_folder
+from helpers.runtime.files import cache_folder, results_folder
 from helpers.runtime.runner import Runner
 
 _BANNER = """<div class="synthetic-banner" role="note" style="border: 2px solid #E69F00; \
-border-radius: 4px; padding: 0.6em 1em"><strong>Synthetic voices.</strong> This page ran on our \
-synthesiser, not on the paper's speakers. It shows how the method works; its numbers do not \
-reproduce the paper's. For real speech, run <code>speakerbook data spanish-vowels</code> and leave \
-<code>corpus</code> at <code>auto</code>.</div>"""
+border-radius: 4px; padding: 0.6em 1em"><strong>Synthetic voices.</strong> {} For real speech, run \
+<code>speakerbook data spanish-vowels arabic-commands</code> and leave <code>corpus</code> at \
+<code>auto</code>.</div>"""
+_NO_VOWELS = """This page ran on our synthesiser, not on the paper's speakers. It shows how the \
+method works; its numbers do not reproduce the paper's."""
+_NO_WORDS = """The recordings below are vowels from our synthesiser, which stand in for real \
+speakers' words. Their numbers say nothing about real speech."""
 
 
 def open_study(corpus: str = AUTO) -> Study:
@@ -33,13 +38,28 @@ def open_study(corpus: str = AUTO) -> Study:
     """
     check_parameters(corpus=corpus)
     folder = locate_vowels(corpus, Store.from_environment(), _notify)
-    runner = Runner(
-        results_folder(), workers=-1, progress=_tell_build if building_site() else _ProgressBar()
-    )
+    runner = chapter_runner()
     if folder:
         return Study(read_spanish_vowels(folder), runner)
-    display(HTML(_BANNER))
+    display(HTML(_BANNER.format(_NO_VOWELS)))
     return Study(synthetic_vowels(runner), runner)
+
+
+def open_words(corpus: str = AUTO) -> Words:
+    """List the Arabic words, or synthetic recordings under a banner that says so."""
+    check_parameters(corpus=corpus)
+    store = Store.from_environment()
+    # The build has tried the download already, and its cache depends on how that ended.
+    folder = locate_words(corpus, replace(store, offline=store.offline or building_site()), _notify)
+    if folder:
+        return read_arabic_words(folder)
+    display(HTML(_BANNER.format(_NO_WORDS)))
+    return synthetic_words(cache_folder() / "synthetic", chapter_runner())
+
+
+def chapter_runner() -> Runner:
+    """Return a runner with the cache, every core and a progress bar."""
+    return Runner(results_folder(), -1, _tell_build if building_site() else _ProgressBar())
 
 
 def _notify(message: str) -> None:

@@ -15,7 +15,13 @@ from helpers.errors import InputError
 from helpers.publishing.channel import building_site
 from helpers.publishing.states import CONFIG, Slider, Sound, audio_source, static_html
 
-_LABELS = {"order": "LPC order", "pitch": "Pitch (Hz)", "frequency": "Point (Hz)"}
+_LABELS = {
+    "order": "LPC order",
+    "pitch": "Pitch (Hz)",
+    "frequency": "Point (Hz)",
+    "silence": "Silence (dB)",
+    "snr": "SNR (dB)",
+}
 
 
 def show(figure: go.Figure, *, caption: str) -> None:
@@ -46,14 +52,18 @@ def explore(
     **choices : iterable
         Each slider's values. The site holds every combination.
     """
-    start = start or {}
-    if unknown := start.keys() - choices.keys():
-        raise InputError(f"start names {', '.join(sorted(unknown))}, which has no slider")
-    sliders = [_slider(name, list(values), start) for name, values in choices.items()]
+    sliders = make_sliders(choices, start or {})
     if building_site():
         display(HTML(static_html(draw, sound, sliders, caption)))
     else:
         _show_live(draw, sound, sliders, caption)
+
+
+def make_sliders(choices: dict[str, Iterable[Any]], start: dict[str, Any]) -> list[Slider]:
+    """Return a slider for each of `explore`'s keywords."""
+    if unknown := start.keys() - choices.keys():
+        raise InputError(f"start names {', '.join(sorted(unknown))}, which has no slider")
+    return [_slider(name, list(values), start) for name, values in choices.items()]
 
 
 def _slider(name: str, values: list[Any], start: dict[str, Any]) -> Slider:

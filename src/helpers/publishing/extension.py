@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 
 _ASSETS = (
     Path(str(files("plotly") / "package_data" / "plotly.min.js")),
-    *sorted((Path(__file__).parent / "static").iterdir()),
+    *(Path(__file__).parent / "static" / name for name in ("explore.js", "speakerbook.css")),
 )
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from helpers.corpora.choice import VOWEL_CORPORA
 from helpers.errors import InputError
-from helpers.settings import LPC_ORDERS, THRESHOLDS
+from helpers.settings import LPC_ORDERS, SILENCE_RANGE, THRESHOLDS
 
 
 class _Rule(NamedTuple):
@@ -33,6 +33,11 @@ _RULES = {
         f"a number from {THRESHOLDS[0]} to {THRESHOLDS[-1]}",
     ),
     "seed": _whole(0, 2**32 - 1),
+    "silence_db": _Rule(
+        float,
+        lambda v: isinstance(v, Real) and SILENCE_RANGE[0] <= float(v) <= SILENCE_RANGE[1],
+        f"a number from {SILENCE_RANGE[0]} to {SILENCE_RANGE[1]}",
+    ),
 }
 
 

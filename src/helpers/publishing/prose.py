@@ -13,10 +13,15 @@ def say(*paragraphs: str) -> None:
 
 def tabulate(table: pd.DataFrame, number_format: str = ".3f") -> None:
     """Show a table, with its index as ordinary columns."""
-    html = table.reset_index().to_html(
+    display(HTML(table_html(table, number_format)))
+
+
+def table_html(table: pd.DataFrame, number_format: str) -> str:
+    """Return `tabulate`'s HTML, in which every cell is plain text."""
+    html = table.reset_index(allow_duplicates=True).to_html(
         index=False, border=0, float_format=lambda v: format(v, number_format), na_rep=""
     )
-    display(HTML(f'<div class="computed-table" tabindex="0">{html}</div>'))
+    return f'<div class="computed-table tex2jax_ignore mathjax_ignore" tabindex="0">{html}</div>'
 
 
 def listing(items: Iterable[object]) -> str:

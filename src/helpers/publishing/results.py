@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.corpora.choice import SPANISH
+from helpers.corpora.choice import ARABIC, SPANISH
 from helpers.corpora.registry import find_corpus
 from helpers.corpora.spanish import read_spanish_vowels
 from helpers.corpora.store import Store
 from helpers.corpora.vowels import Published
+from helpers.corpora.words import read_arabic_words
 from helpers.figures.style import METRIC_NAMES
 from helpers.identification.importance import importance_table
 from helpers.identification.reproduction import (
@@ -21,20 +22,22 @@ from helpers.identification.reproduction import (
 )
 from helpers.identification.scores import estimate, macro, rank_sum_tests
 from helpers.identification.study import HEADLINE_RUNS, Study
-from helpers.runtime.files import results_folder
+from helpers.publishing.system_tables import measure_systems
 from helpers.runtime.runner import Runner
 from helpers.settings import LPC_ORDER, LPC_ORDERS, THRESHOLD, THRESHOLDS
 
 _SEED = 0
 
 
-def stale_tables(
-    book: Path, notify: Callable[[str], None], progress: Callable[[str, int, int], None]
-) -> dict[Path, str]:
+def stale_tables(book: Path, notify: Callable[[str], None], runner: Runner) -> dict[Path, str]:
     """Measure every table, and return the right text of each file that lacks it."""
-    vowels = read_spanish_vowels(Store.from_environment().fetch(find_corpus(SPANISH), notify))
-    assert vowels.published
-    tables = _measure(Study(vowels, Runner(results_folder(), -1, progress)), vowels.published)
+    spanish, arabic = (
+        Store.from_environment().fetch(find_corpus(n), notify) for n in (SPANISH, ARABIC)
+    )
+    study = Study(read_spanish_vowels(spanish), runner)
+    assert study.vowels.published
+    tables = _measure(study, study.vowels.published)
+    tables |= measure_systems(study, read_arabic_words(arabic), seed=_SEED)
     texts = {
         book / "data" / "results" / f"{name}.csv": table.to_csv(index=False, lineterminator="\n")
         for name, table in tables.items()

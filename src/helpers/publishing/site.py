@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from helpers.corpora.choice import AUTO, SPANISH, SYNTHETIC, locate_vowels
+from helpers.corpora.choice import ARABIC, AUTO, SPANISH, SYNTHETIC, locate_vowels, locate_words
 from helpers.corpora.registry import find_corpus
 from helpers.corpora.store import Store
 from helpers.errors import InputError
@@ -36,11 +36,13 @@ def build_site(
         raise InputError(f"{out} is among the book's sources; choose another --out folder")
     check_free(out, ["index.html"])
     # Settled once, so that every chapter runs on the same voices.
-    real = locate_vowels(parameters.get("corpus", AUTO), Store.from_environment(), notify)
+    store = Store.from_environment()
+    real = locate_vowels(parameters.get("corpus", AUTO), store, notify)
     corpus = SPANISH if real else SYNTHETIC
+    words = find_corpus(ARABIC).digest if real and locate_words(corpus, store, notify) else ""
 
     def fingerprint(files: list[Path]) -> str:
-        return digest_code() + find_corpus(SPANISH).digest + digest_files(book, files)
+        return digest_code() + find_corpus(SPANISH).digest + words + digest_files(book, files)
 
     def site_key() -> str:
         return sha256(

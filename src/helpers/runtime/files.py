@@ -42,8 +42,14 @@ def matching_files(folder: Path, patterns: Iterable[str]) -> list[Path]:
 def digest_files(folder: Path, files: Iterable[Path]) -> str:
     """Return the SHA-256 of what `sha256sum` prints for the files, sorted by relative path."""
     names = sorted(path.relative_to(folder).as_posix() for path in files)
-    listing = "".join(f"{sha256((folder / name).read_bytes())}  {name}\n" for name in names)
+    listing = "".join(f"{digest_file(folder / name)}  {name}\n" for name in names)
     return sha256(listing.encode())
+
+
+def digest_file(path: Path) -> str:
+    """Return a file's SHA-256, without holding the file in memory."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def sha256(content: bytes) -> str:

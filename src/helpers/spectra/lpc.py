@@ -1,5 +1,7 @@
 """Linear prediction of a whole segment, and the spectrum that it implies."""
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -23,15 +25,14 @@ def lpc_coefficients(samples: ArrayLike, *, order: int = 13) -> NDArray[np.float
     Returns
     -------
     array of shape (..., order + 1)
-        The filter's denominator, which starts with 1.
+        The filter's denominator, which starts with 1. The filter is stable: a signal that can be
+        predicted exactly, such as a pure tone, is fitted with noise added 100 dB below its peak.
 
     Examples
     --------
     >>> lpc_coefficients(np.cos(np.pi / 3 * np.arange(6000)), order=2).round(2)
     array([ 1., -1.,  1.])
     """
-    import librosa
-
     segments = np.atleast_1d(np.asarray(samples, dtype=np.float64))
     if not 1 <= order < segments.shape[-1]:
         raise InputError(
@@ -39,16 +40,34 @@ def lpc_coefficients(samples: ArrayLike, *, order: int = 13) -> NDArray[np.float
         )
     if not np.isfinite(segments).all():
         raise InputError("samples contain NaN or infinite values")
-    return np.asarray(librosa.lpc(segments, order=order))
+    rows = [_burg(row, order) for row in segments.reshape(-1, segments.shape[-1])]
+    return np.reshape(rows, (*segments.shape[:-1], order + 1))
 
 
-def lpc_spectra(coefficients: ArrayLike) -> NDArray[np.float64]:
+def _burg(segment: NDArray[np.float64], order: int) -> NDArray[np.float64]:
+    import librosa
+    from librosa.util.exceptions import ParameterError
+
+    # Scaling by a power of two changes no digit of the result, and prevents overflow.
+    scaled = np.ldexp(segment, -np.frexp(np.abs(segment).max())[1])
+    with suppress(ParameterError, FloatingPointError, np.linalg.LinAlgError):
+        fitted = librosa.lpc(scaled, order=order)
+        if np.abs(np.roots(fitted)).max(initial=0) < 1:
+            return np.asarray(fitted)
+    # A pure tone leaves no error to predict, and the recursion goes on to fit its own rounding.
+    noise = np.random.RandomState(0).normal(0, 1e-5, len(scaled))
+    return np.asarray(librosa.lpc(scaled + noise, order=order))
+
+
+def lpc_spectra(coefficients: ArrayLike, *, bins: int = BINS) -> NDArray[np.float64]:
     """Evaluate log10 of the filter's power gain at 512 frequencies from 0 Hz to half the rate.
 
     Parameters
     ----------
     coefficients : array of shape (..., order + 1)
         Denominators, as `lpc_coefficients` gives them, of order below 1024.
+    bins : int
+        The number of frequencies, if not 512.
 
     Returns
     -------
@@ -61,11 +80,12 @@ def lpc_spectra(coefficients: ArrayLike) -> NDArray[np.float64]:
     array([2.   , 1.999])
     """
     denominators = np.atleast_1d(np.asarray(coefficients, dtype=np.float64))
-    if not 1 <= denominators.shape[-1] <= 2 * BINS:
-        raise InputError(f"a filter has 1 to {2 * BINS} coefficients, got {denominators.shape[-1]}")
+    if not 1 <= denominators.shape[-1] <= 2 * bins:
+        raise InputError(f"a filter has 1 to {2 * bins} coefficients, got {denominators.shape[-1]}")
     if not np.isfinite(denominators).all():
         raise InputError("coefficients contain NaN or infinite values")
-    return -2 * np.log10(np.abs(np.fft.rfft(denominators, 2 * BINS)[..., :BINS]))
+    response = np.abs(np.fft.rfft(denominators, 2 * bins)[..., :bins])
+    return -2 * np.log10(np.maximum(response, 1e-15))  # A pole may lie on the unit circle.
 
 
 def peak_frequencies(spectrum: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,0 +1,282 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Beyond the paper
+#
+# **Is the score as good as it looks, and is it the graph that earns it?** The paper removes odd
+# takes before it tests, and compares its method with no other. Here we close both gaps. On the way
+# we find that a visibility graph knows far more about a speaker than its four metrics tell.
+
+# %% tags=["parameters"]
+corpus = "auto"
+lpc_order = 13
+threshold = 0.9
+seed = 0
+
+# %% tags=["hide-input"]
+import pandas as pd
+
+from helpers import figures
+from helpers.identification.comparison import (
+    by_noise,
+    by_subset,
+    compare_systems,
+    selection_worth,
+)
+from helpers.identification.extraction import Options, extract
+from helpers.identification.scores import estimate
+from helpers.identification.strangers import stranger_rates, stranger_trials
+from helpers.publishing import check_parameters, explore, open_study, open_words, say, tabulate
+from helpers.publishing.system_tables import score_table, stranger_table, worth_table
+
+check_parameters(lpc_order=lpc_order, threshold=threshold, seed=seed)
+study = open_study(corpus)
+vowels, runner = study.takes(lpc_order), study.runner
+settings = {"threshold": threshold, "seed": seed}
+
+# %% [markdown]
+# ## What is the selection worth?
+#
+# The paper keeps a take only if it resembles the *same speaker's* other takes, and splits
+# afterwards. So every test take has passed a check that needed the answer. A real probe gets no
+# such check.
+#
+# We split first instead, and let the selection see only the training and validation takes. Then we
+# test the same forests twice: on every test take, and on just those that the paper would have kept.
+# The last row uses no selection at all.
+
+# %%
+worth = selection_worth(vowels, runner, **settings)
+tabulate(worth_table(worth))
+
+# %% tags=["remove-input"]
+gain = estimate(worth["every take"] - worth["training takes"], lowest=-1)
+without = estimate(worth["no take"] - worth["training takes"], lowest=-1)
+say(
+    f"""Brackets hold 95% intervals over ten splits. Filtering the test takes moves F1 by
+    **{gain.mean:+.3f}**, with no change to the forests. That is a property of the test, not of the
+    method. Does selecting the training takes help, then? """
+    + (
+        f"No: F1 is {without.mean:.3f} higher without it. A forest that has met no odd takes is "
+        "less ready for them."
+        if without.low > 0
+        else f"Yes: F1 is {-without.mean:.3f} lower without it."
+        if without.high < 0
+        else "These splits cannot tell."
+    ),
+    "From here on, no test take is filtered, and nothing is fitted on one.",
+)
+
+# %% [markdown]
+# ## What do four numbers leave out?
+#
+# Each metric averages over the whole graph, and so forgets *where* in the spectrum anything is. Yet
+# every node is a frequency. Let $k_i^-$ and $k_i^+$ count the points that node $i$ sees at lower
+# and at higher frequencies. We average their logarithms in each of 32 bands $B$:
+#
+# $$
+# x_B^\pm = \frac{1}{|B|} \sum_{i \in B} \log(1 + k_i^\pm). \tag{1}
+# $$
+#
+# Step through the speakers. A point on the side of a peak sees far in one direction and little in
+# the other, so the two curves cross at each formant.
+
+# %% tags=["hide-input"]
+spectra = study.spectra(lpc_order)
+explore(
+    lambda speaker, vowel: figures.sided_profile(spectra[study.vowels.rows(speaker, vowel)[0]]),
+    speaker=vowels.speakers,
+    vowel=vowels.units,
+    caption="A speaker's first take, and how many points each band of its graph sees at lower and "
+    "at higher frequencies.",
+)
+
+# %% [markdown]
+# We now have three systems. A **cepstrum** is the cosine series of a log spectrum, and has long
+# been the usual description of a voice. It needs no graph.
+#
+# - `paper` is the four metrics and the forest, with selection among the training takes.
+# - `graph` is equation 1. The vowels come without audio, so we take it at LPC orders 13, 16 and 20.
+#   Given audio, we take it on 30 ms frames, and average over each third of the take.
+# - `baseline` is 20 cepstral coefficients at the same three orders. Given audio, it is 40 mel
+#   cepstra of the same frames and thirds, and the spread of the first 20.
+#
+# The last two share a classifier, linear discriminant analysis. For each unit $u$, a vowel or a
+# word, it learns each speaker's mean $m_{su}$ and one covariance $C_u$ for how takes vary. It names
+# the speaker $s$ with the least
+#
+# $$
+# d_s = \sum_u \log\, (x_u - m_{su})^\top C_u^{-1} (x_u - m_{su}). \tag{2}
+# $$
+#
+# ## Which system wins?
+#
+# All three meet the same splits and the same test takes. First, the vowels.
+
+# %%
+on_vowels = compare_systems(vowels, runner, **settings)
+tabulate(score_table(on_vowels))
+
+# %% [markdown]
+# So few speakers make an easy test. Our second corpus comes as audio, which passes through the
+# [whole preprocessing](segments.ipynb). We also keep four noisy versions of it for later.
+
+# %%
+words = open_words(corpus)
+options = Options(lpc_order=lpc_order)
+found = extract(words, options, runner, snrs=(40, 30, 20, 10))
+spoken = found.takes
+on_words = compare_systems(spoken, runner, **settings)
+tabulate(score_table(on_words))
+
+
+# %% tags=["remove-input"]
+def verdict(comparison):
+    single = comparison.scores()["single"]
+    lead = estimate(single["baseline"] - single["graph"], lowest=-1)
+    if lead.low <= 0 <= lead.high:
+        return "`graph` and `baseline` are too close to call"
+    winner, loser = ("baseline", "graph") if lead.mean > 0 else ("graph", "baseline")
+    return f"`{winner}` beats `{loser}`, by {100 * abs(lead.mean):.1f} points of accuracy"
+
+
+people, units = len(spoken.speakers), len(spoken.units)
+say(
+    f"""{words.source} They hold {len(spoken.segments):,} takes of {units} {words.noun}s by {people}
+    speakers. An interval is the wider of two: one from the ten splits, and one from the number of
+    decisions that share no take. So a perfect score still has one.""",
+    f"""One take is the harder test, and we can compare its scores split by split. On the first
+    corpus {verdict(on_vowels)}. On the second {verdict(on_words)}.""",
+)
+
+# %% [markdown]
+# ## When do they fail?
+#
+# We make the second corpus harder in three ways. Each point is the mean of five splits, with a 95%
+# interval over those alone. First, more speakers: each is one more wrong answer to choose.
+
+# %% tags=["hide-input"]
+sizes = [count for count in (2, 5, 10, 20) if count < people] + [people]
+by_speakers = by_subset(spoken, "speaker", sizes, runner, **settings)
+column = dict(zip(figures.EVIDENCE, ("accuracy", "single"), strict=True))
+explore(
+    lambda evidence: figures.system_curves(by_speakers[column[evidence]], "Speakers"),
+    evidence=column,
+    start={"evidence": "one take"},
+    caption="Accuracy against the number of speakers, who are drawn at random for each split.",
+)
+
+# %% [markdown]
+# Second, less to go on. Every extra unit is a fresh look at the speaker.
+
+# %% tags=["hide-input"]
+by_units = by_subset(spoken, "unit", range(1, units + 1), runner, **settings)
+explore(
+    lambda: figures.system_curves(by_units["accuracy"], "Units in a decision"),
+    caption="Accuracy against the number of units, which are drawn at random for each split.",
+)
+
+# %% [markdown]
+# Third, noise. We train on the clean recordings and add white noise to the test ones, before the
+# gate. This is the test nearest to real use, where the probe is not made as the enrolment was.
+
+# %% tags=["hide-input"]
+by_snr = by_noise(spoken, found.noisy, runner, **settings)
+levels = ["clean", *map(str, found.noisy)]
+explore(
+    lambda evidence: figures.system_curves(by_snr[column[evidence]], "SNR (dB)", levels),
+    evidence=column,
+    caption="Accuracy against the noise in the test recordings.",
+)
+
+# %% [markdown]
+# ## What if it is none of them?
+#
+# So far the answer had to be one of the speakers. `speakerbook identify` may decline. It averages
+# the log distances of `graph` and `baseline`, and scores a speaker by how much nearer the probe is
+# to them than to the rest. To set a threshold, each enrolled speaker in turn plays the stranger.
+#
+# We leave a third of the speakers out, ten times over. Everyone's last three takes are the probes,
+# and the earlier ones are enrolled. Add units to the probe, and the two humps draw apart.
+
+# %%
+trials = stranger_trials(spoken, runner, seed=seed)
+
+# %% tags=["hide-input"]
+explore(
+    lambda units: figures.stranger_scores(trials[trials["units"] == units]),
+    units=range(1, units + 1),
+    caption="The best score of each probe. To the right of the dashed line, someone is named.",
+)
+tabulate(stranger_table(trials))
+
+# %% [markdown]
+# ## What did we find?
+
+# %% tags=["remove-input"]
+f1 = pd.Series({name: each.mean for name, each in on_words.estimates("f1").items()})
+in_noise = by_snr["accuracy"][20].groupby("system").mean()
+rates = stranger_rates(trials[trials["units"] == units])
+say(
+    f"""Among {people} speakers, the paper's four metrics reach an F1 of **{f1["paper"]:.2f}**. The
+    degrees of visibility graphs reach **{f1["graph"]:.3f}**, and cepstra **{f1["baseline"]:.3f}**.
+    From one take, {verdict(on_words)}. """
+    + (
+        "So the graph keeps what the spectrum knows of a speaker, but we find no sign that it adds "
+        "to it."
+        if "`graph` beats" not in verdict(on_words) + verdict(on_vowels)
+        else ""
+    ),
+    f"""Noise at an SNR of 20 dB, in the test recordings only, takes the accuracy of `graph` to
+    {in_noise["graph"]:.2f} and that of `baseline` to {in_noise["baseline"]:.2f}. From {units} clean
+    {words.noun}s, `identify` names the right speaker {rates["right"].mean:.1%} of the time. It
+    names someone for {rates["stranger"].mean:.1%} of strangers' probes, and so few probes cannot
+    rule out {rates["stranger"].high:.1%}.""",
+)
+
+# %% [markdown]
+# **Speaker and phone are confounded in both real corpora.** Each of the paper's speakers used his
+# own phone, and a speaker's Arabic words probably share a microphone and a room too. A system that
+# knew only the phone could score well here, and these data cannot tell the two apart. Only
+# recordings of each speaker on several phones and days could.
+#
+# We chose the features on validation takes, and the threshold's rule without the probes above. But
+# both came from these same speakers, and a validation take of one split is a test take of another.
+# Expect lower scores on new people.
+#
+# ## Exercises
+#
+# **1.** Adding a straight line to a series changes no link of its visibility graph. Which
+# differences between two phones does `graph` therefore ignore, and which does it not?
+#
+# <details class="solution"><summary>Solution</summary>
+#
+# It ignores a change of gain, and a tilt of so many dB per Hz, so far as the LPC fit follows them.
+# It does not ignore a resonance, or a roll-off at either end of the band. Those bend the spectrum,
+# and bends are what the graph records.
+#
+# </details>
+#
+# **2.** You have ten speakers and two phones. How would you record, to learn whether a system knows
+# the voice or the phone?
+#
+# <details class="solution"><summary>Solution</summary>
+#
+# Record everyone on both. Enrol five speakers from the first phone and five from the second, then
+# probe each from the phone they did not enrol on. A system that follows the phone will name someone
+# from the wrong five.
+#
+# </details>

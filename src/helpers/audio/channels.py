@@ -1,0 +1,105 @@
+"""Make one signal of several channels, unless they carry different talkers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from helpers.audio.levels import Vector, frame_levels, step_length
+from helpers.errors import InputError
+
+#: A channel's number from 0, one of `NAMED`, or None to decide from the sound.
+Channel = int | str | None
+NAMED = ("left", "right", "mix")
+
+#: A channel that never rises this many dB above its quiet moments is steady, like hiss or hum.
+_STEADY = 10
+#: A channel this many dB below the main one is unused.
+_UNUSED = 45
+#: Channels carry one talker if a filter on the main one explains this share of the other.
+_SHARED = 0.5
+#: Channels are averaged if their samples correlate this well. Others would cancel in places.
+_ALIKE = 0.95
+_WINDOW_STEPS = 8
+_MOST_WINDOWS = 2000
+
+
+def parse_channel(channel: Channel) -> Channel:
+    """Return a number, "mix" or None, from whatever a user may type.
+
+    Examples
+    --------
+    >>> parse_channel("Right"), parse_channel("0"), parse_channel("mix")
+    (1, 0, 'mix')
+    """
+    if channel is None:
+        return None
+    text = str(channel).strip().lower()
+    if text.isdecimal():
+        return int(text)
+    if text not in NAMED:
+        raise InputError(f"channel must be a number from 0, left, right or mix, got {channel!r}")
+    return text if text == "mix" else NAMED.index(text)
+
+
+def to_mono(columns: NDArray[np.float32], sr: int, channel: Channel) -> Vector:
+    """Return the channel that `parse_channel` gave, or else the one talker in the columns."""
+    count = columns.shape[1]
+    if count == 1:  # So that one choice serves a folder with both mono and stereo files.
+        return columns[:, 0].astype(np.float64)
+    if channel == "mix":
+        return np.asarray(columns.mean(axis=1, dtype=np.float64))
+    if isinstance(channel, int):
+        if channel >= count:
+            raise InputError(f"it has no channel {channel}: its channels are 0 to {count - 1}")
+        return columns[:, channel].astype(np.float64)
+
+    levels = [frame_levels(column, sr) for column in columns.T]
+    tops = np.array([_top(each) for each in levels])
+    steady = tops < [np.percentile(each, 5) + _STEADY for each in levels]
+    used = tops > tops.max() - _UNUSED
+    used &= ~steady if (used & ~steady).any() else tops > tops.max() - _STEADY
+    # The first that is nearly the loudest, so that a phone's files all use one microphone.
+    main = int(np.argmax(used & (tops > tops[used].max() - 6)))
+    mono, mixed = columns[:, main].astype(np.float64), 1
+    for other in np.flatnonzero(used):
+        if other == main:
+            continue
+        ours, theirs = _loud_windows(columns[:, main], columns[:, other], levels[other], sr)
+        if _explained(ours, theirs) < _SHARED:
+            raise InputError(
+                f"channels {min(main, other)} and {max(main, other)} carry different sounds, as "
+                "in a call between two talkers; choose one with --channel (channel= in Python): "
+                "0 or left, 1 or right, or mix"
+            )
+        likeness = np.vdot(ours, theirs) / (np.linalg.norm(ours) * np.linalg.norm(theirs))
+        if abs(likeness) > _ALIKE and tops[other] > tops[main] - 6:
+            (np.add if likeness > 0 else np.subtract)(mono, columns[:, other], out=mono)
+            mixed += 1
+    mono /= mixed
+    return mono
+
+
+def _top(levels: Vector) -> float:
+    """Return the level that a channel holds for 0.1 s in all, which a click does not set."""
+    return float(np.sort(levels)[-min(10, len(levels))])
+
+
+def _loud_windows(
+    main: NDArray[np.float32], other: NDArray[np.float32], levels: Vector, sr: int
+) -> tuple[Vector, Vector]:
+    """Cut the same tapered windows from both channels, where the other one is loud."""
+    step = step_length(sr)
+    length = min(_WINDOW_STEPS * step, len(main))
+    loud = np.flatnonzero(levels >= max(_top(levels) - 20, (_top(levels) + levels.min()) / 2))
+    loud = loud[:: max(2, len(loud) // _MOST_WINDOWS)]
+    starts = np.clip(loud * step - length // 2, 0, len(main) - length)
+    windows = np.stack([channel[starts[:, None] + np.arange(length)] for channel in (main, other)])
+    ours, theirs = (windows - windows.mean(axis=2, keepdims=True)) * np.hanning(length)
+    return ours, theirs
+
+
+def _explained(ours: Vector, theirs: Vector) -> float:
+    """Return the share of their power that is coherent with ours."""
+    x, y = np.fft.rfft(ours), np.fft.rfft(theirs)
+    tiny = np.finfo(np.float64).tiny
+    coherent = np.abs((x.conj() * y).sum(axis=0)) ** 2 / ((np.abs(x) ** 2).sum(axis=0) + tiny)
+    return float(coherent.sum() / ((np.abs(y) ** 2).sum() + tiny))

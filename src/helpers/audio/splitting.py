@@ -1,0 +1,94 @@
+"""Find the sounds between a recording's pauses. Every level is relative to the recording's own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d
+
+from helpers.audio.levels import DEPTH, STEP, Vector, runs
+
+#: A sound must peak this many dB above the noise, and lasts while it is the second above it.
+PEAK_OVER_NOISE, EDGE_OVER_NOISE = 9, 4
+#: The seconds of silence that part two takes: half the recording's usual pause, within these.
+PAUSES = (0.1, 0.3)
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The levels in dB at which a recording is split."""
+
+    speech: float
+    noise: float
+    silence: float
+
+
+def noise_level(levels: Vector) -> float:
+    """Return the level of the pauses, or one far below the sound if it has none."""
+    # Padding and edits leave digital silence, which says nothing about the noise of the room.
+    digital = levels <= levels.max() - DEPTH + 1
+    heard = levels[~maximum_filter1d(digital, 5)]
+    if len(heard):
+        noise = float(np.median(heard[heard <= np.percentile(heard, 5) + 4]))
+        loud = heard[heard > noise + PEAK_OVER_NOISE]
+        # Between digital silences, a quietest sound that is nearly the loudest is speech too.
+        if len(loud) >= 5 and not (digital.mean() > 0.05 and noise > np.percentile(loud, 90) - 15):
+            return noise
+    return float(levels.max() - DEPTH)
+
+
+def thresholds(levels: Vector, silence_db: float) -> Thresholds:
+    """Put silence at `silence_db` below the speech, or just above the noise if that is higher."""
+    noise = noise_level(levels)
+    speech = float(np.percentile(levels[levels > noise + PEAK_OVER_NOISE], 90))
+    return Thresholds(speech, noise, max(speech - silence_db, noise + EDGE_OVER_NOISE))
+
+
+def find_sounds(sounding: NDArray[np.bool_], peaks: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Return the first frame and the stop of each run of sounding frames that holds a peak."""
+    spans = runs(sounding)
+    counts = np.r_[0, np.cumsum(peaks)]
+    return spans.compress(counts[spans[:, 1]] > counts[spans[:, 0]], axis=0)
+
+
+def usual_pause(spans: NDArray[np.int64]) -> float:
+    """Return the shortest pause, in frames, that parts two takes and is not a gap inside a word."""
+    gaps = (spans[1:, 0] - spans[:-1, 1]) * STEP
+    gaps = gaps[gaps >= PAUSES[0]]
+    half = np.percentile(gaps, 75) / 2 if len(gaps) >= 3 else PAUSES[1]
+    return float(np.clip(half, *PAUSES) / STEP)
+
+
+def join(spans: NDArray[np.int64], pause: float) -> NDArray[np.int64]:
+    """Join spans that less than `pause` separates.
+
+    Examples
+    --------
+    >>> join(np.array([[0, 4], [5, 9], [20, 30]]), 3).tolist()
+    [[0, 9], [20, 30]]
+    """
+    if not len(spans):
+        return spans
+    parted = spans[1:, 0] - spans[:-1, 1] >= pause
+    return np.column_stack([spans[np.r_[True, parted], 0], spans[np.r_[parted, True], 1]])
+
+
+def part_doubles(takes: NDArray[np.int64], spans: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Part each take that is as long as two, at its widest gap, if both halves could be takes.
+
+    `takes` are `spans` after `join`. A recording repeats one unit, so its takes are of a length.
+    """
+    if len(takes) < 4:
+        return takes
+    usual = np.median(takes[:, 1] - takes[:, 0])
+    parted, pending = [], takes.tolist()
+    while pending:
+        start, stop = pending.pop()
+        inside = spans[slice(*np.searchsorted(spans[:, 0], [start, stop]))]
+        ends, starts = inside[:-1, 1], inside[1:, 0]
+        gaps = (starts - ends) * (np.minimum(ends - start, stop - starts) > 0.6 * usual)
+        if stop - start > 1.7 * usual and gaps.max(initial=0) * STEP >= PAUSES[0] / 2:
+            pending += [[start, ends[gaps.argmax()]], [starts[gaps.argmax()], stop]]
+        else:
+            parted.append([start, stop])
+    return np.array(sorted(parted))

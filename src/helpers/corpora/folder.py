@@ -1,0 +1,137 @@
+"""Recordings laid out as ``<speaker>/<unit>[_anything].<ext>``."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from helpers.audio.decode import has_sound_track
+from helpers.errors import InputError
+
+LAYOUT = "<speaker>/<unit>[_anything].<ext>"
+MAX_SPEAKERS = 1000
+MAX_UNITS = 200
+MAX_FILES = 200_000
+
+#: A file with one of these endings must be readable. Any other is used if it has a sound track.
+_AUDIO_ENDING = re.compile(
+    r"\.(3g[ap]|aac|ac3|aif[cf]?|amr|au|awb|caf|flac|m4a|mk[av]|mov|mp[234]|og[ag]|opus|sph|w64"
+    r"|wave?|web[am]|wma|wv)",
+    re.IGNORECASE,
+)
+
+
+class Recording(NamedTuple):
+    """One file, and who says what in it."""
+
+    speaker: str
+    unit: str
+    #: What tables and messages call the file: its path from the folder.
+    name: str
+    path: Path
+
+
+@dataclass(frozen=True)
+class Recordings:
+    """The audio files of a folder or a corpus."""
+
+    files: list[Recording]
+    #: By name, what was left out and why. Hidden files are not listed.
+    ignored: dict[str, str]
+
+
+def read_folder(folder: Path) -> Recordings:
+    """List a folder's recordings. A speaker's may lie in subfolders.
+
+    Names that differ only in letter case, or in how an accent is encoded, are one name.
+    """
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder")
+    files, ignored = [], {}
+    spellings: dict[str, str] = {}
+    for path in _visible_files(folder):
+        name = _text(path.relative_to(folder).as_posix())
+        top, inside, _ = name.partition("/")
+        if not _is_audio(path):
+            ignored[name] = "not audio"
+        elif not inside:
+            ignored[name] = "not in a speaker's folder"
+        else:
+            speaker = spellings.setdefault(_folded(top), top.strip())
+            files.append(Recording(speaker, unit_of(path), name, path))
+    for kind, count, limit in (
+        ("speakers", len(spellings), MAX_SPEAKERS),
+        ("units", len({file.unit for file in files}), MAX_UNITS),
+    ):
+        if count > limit:
+            raise InputError(
+                f"{folder} has {count} {kind}, over the limit of {limit}; is its layout {LAYOUT}?"
+            )
+    if len(spellings) < 2:
+        raise InputError(
+            f"{folder} has recordings of {len(spellings)} speaker{'s' * (not spellings)}, "
+            f"and at least 2 are needed; its layout must be {LAYOUT}"
+        )
+    return Recordings(files, ignored)
+
+
+def read_probes(paths: Iterable[Path]) -> Recordings:
+    """List recordings of one unknown speaker. A folder stands for the audio files in it."""
+    files = []
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file")
+        found = list(filter(_is_audio, _visible_files(path))) if path.is_dir() else [path]
+        if not found:
+            raise InputError(f"{path} holds no audio file")
+        files += [Recording("", unit_of(each), _text(str(each)), each) for each in found]
+    return Recordings(files, {})
+
+
+def unit_of(path: Path) -> str:
+    """Return the part of a file's name before the first underscore, in lower case.
+
+    Examples
+    --------
+    >>> unit_of(Path("Ana/Sí_take 2.M4A"))
+    'sí'
+    """
+    unit = _folded(_text(path.stem).partition("_")[0])
+    if not unit:
+        raise InputError(f"{path}: its name must start with its unit, as in a_1.wav")
+    return unit
+
+
+def _visible_files(folder: Path) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename} cannot be read: {error.strerror}")
+
+    def walk() -> Iterator[Path]:
+        seen = set()
+        for here, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+            seen.add(Path(here).resolve())
+            visible = sorted(name for name in folders if not name.startswith("."))
+            folders[:] = [name for name in visible if Path(here, name).resolve() not in seen]
+            yield from (Path(here, name) for name in names if not name.startswith("."))
+
+    files = list(islice(walk(), MAX_FILES + 1))
+    if len(files) > MAX_FILES:
+        raise InputError(f"{folder} has over {MAX_FILES:,} files, which is the limit")
+    return sorted(files, key=lambda path: (_folded(_text(path.as_posix())), path))
+
+
+def _is_audio(path: Path) -> bool:
+    return bool(_AUDIO_ENDING.fullmatch(path.suffix)) or has_sound_track(path)
+
+
+def _text(name: str) -> str:
+    """Compose accents, which macOS stores apart, and make any undecodable byte printable."""
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name.casefold()).strip()

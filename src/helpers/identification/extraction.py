@@ -1,0 +1,146 @@
+"""From files to features, one cached job a file."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from helpers.audio.channels import Channel
+from helpers.audio.degrade import add_noise
+from helpers.audio.load import load_audio
+from helpers.audio.segments import denoise, segment_recording
+from helpers.corpora.folder import Recording, Recordings
+from helpers.errors import InputError, some
+from helpers.identification.features import Features, Takes, describe_audio
+from helpers.runtime.files import digest_file
+from helpers.runtime.runner import Runner
+from helpers.settings import LPC_ORDER, SILENCE_DB
+from helpers.spectra.lpc import SAMPLE_RATE
+
+
+class Options(NamedTuple):
+    """How recordings are read, split and described."""
+
+    channel: Channel = None
+    silence_db: float = SILENCE_DB
+    lpc_order: int = LPC_ORDER
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """All that was found in a set of recordings."""
+
+    takes: Takes
+    #: A row a sound, kept or not: `speaker`, `unit`, `file`, `start`, `end` and `dropped`.
+    sounds: pd.DataFrame
+    #: A row a file that was used, indexed by name: `speaker`, `unit`, `seconds` and the `digest`
+    #: of its samples.
+    files: pd.DataFrame
+    #: By name, the files that were not used, and why.
+    ignored: dict[str, str]
+    #: The takes again, with noise added to their recordings, by signal-to-noise ratio.
+    noisy: dict[float, Features]
+
+
+class _File(NamedTuple):
+    seconds: float
+    digest: str
+    #: The start, end and reason for dropping of each sound.
+    sounds: list[tuple[float, float, str]]
+    #: Of the clean takes and then at each ratio; empty if there is no take.
+    features: list[Features]
+
+
+def extract(
+    recordings: Recordings, options: Options, runner: Runner, snrs: tuple[float, ...] = ()
+) -> Extraction:
+    """Read, segment and describe every recording. One error names all that cannot be read."""
+    jobs = [(file.path, _digest(file.path), options, snrs) for file in recordings.files]
+    results = runner.map(_read, jobs, "Recordings")
+    if faults := [result for result in results if isinstance(result, str)]:
+        raise InputError(some(faults))
+    read = {f: r for f, r in zip(recordings.files, results, strict=True) if isinstance(r, _File)}
+    ignored = recordings.ignored | _copies(read)
+    read = {file: result for file, result in read.items() if file.name not in ignored}
+
+    sounds = pd.DataFrame(
+        [(*file[:3], *sound) for file, result in read.items() for sound in result.sounds],
+        columns=["speaker", "unit", "file", "start", "end", "dropped"],
+    )
+    files = pd.DataFrame(
+        [(*file[:3], *result[:2]) for file, result in read.items()],
+        columns=["speaker", "unit", "file", "seconds", "digest"],
+    ).set_index("file")
+    described = [result.features for result in read.values() if result.features]
+    if not described:
+        names = some(list(files.index), ", ")
+        raise InputError(f"no take of a vowel or word was found in {names}{dropped_note(sounds)}")
+    clean, *noisy = map(Features.joined, zip(*described, strict=True))
+    kept = sounds[sounds["dropped"] == ""].drop(columns="dropped").reset_index(drop=True)
+    return Extraction(
+        Takes(kept, clean), sounds, files, ignored, dict(zip(snrs, noisy, strict=True))
+    )
+
+
+def dropped_note(sounds: pd.DataFrame) -> str:
+    """Count the dropped sounds by reason, in brackets, or return "" if there is none."""
+    counts = sounds.loc[sounds["dropped"] != "", "dropped"].value_counts()
+    listed = ", ".join(f"{count} {reason}" for reason, count in counts.items())
+    return f" (dropped: {listed})" if listed else ""
+
+
+def _digest(path: Path) -> str:
+    """Digest a file for the cache's key. If it cannot be read, `load_audio` will say why."""
+    with suppress(OSError):
+        return digest_file(path) if path.is_file() else ""
+    return ""
+
+
+def _read(path: Path, digest: str, options: Options, snrs: tuple[float, ...]) -> _File | str:
+    try:
+        samples, sr = load_audio(path, SAMPLE_RATE, options.channel)
+    except InputError as error:
+        return str(error)
+    found = segment_recording(samples, sr, silence_db=options.silence_db)
+    features = []
+    if takes := found.takes:
+        features.append(describe_audio(takes, options.lpc_order))
+        for snr in snrs:
+            # Cut at the clean times, so that no noisy take escapes the test by being dropped.
+            noisy = add_noise(samples, sr, snr, seed=int(digest, 16))
+            gated = denoise(noisy, sr)
+            features.append(describe_audio(found.cut(gated), options.lpc_order))
+    sounds = [tuple(row) for row in found.table.to_numpy().tolist()]
+    return _File(len(samples) / sr, hashlib.sha256(samples.data).hexdigest(), sounds, features)
+
+
+def _copies(read: dict[Recording, _File]) -> dict[str, str]:
+    """Find files that repeat another, since a copy would put one take on both sides of a split."""
+    copies = {}
+    by_sound: dict[str, Recording] = {}
+    by_stem: dict[tuple[str, str], Recording] = {}
+    for file, result in read.items():
+        first = by_sound.setdefault(result.digest, file)
+        if first[:2] != file[:2]:
+            raise InputError(
+                f"{first.name} and {file.name} hold the same sound under different labels; "
+                "remove one"
+            )
+        namesake = by_stem.setdefault((file.speaker, file.path.stem.casefold()), file)
+        if first != file:
+            copies[file.name] = f"a copy of {first.name}"
+        elif namesake.path.suffix != file.path.suffix and _same_times(read[namesake], result):
+            copies[file.name] = f"{namesake.name} in another format"
+    return copies
+
+
+def _same_times(one: _File, other: _File) -> bool:
+    """Allow for a codec's delay, and for a take that only one of the files drops."""
+    ours, theirs = ([start for start, _, why in each.sounds if not why] for each in (one, other))
+    if not ours or not theirs or abs(one.seconds - other.seconds) > 0.3:
+        return False
+    return bool(np.mean([np.abs(np.subtract(theirs, start)).min() < 0.15 for start in ours]) > 0.8)

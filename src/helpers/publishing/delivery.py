@@ -1,0 +1,52 @@
+"""Put a command's results in a folder, replacing only its own earlier files, and unedited ones.
+
+People correct a TextGrid in Praat and save it where it was. The next run must not undo that.
+"""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from helpers.errors import InputError
+from helpers.runtime.files import matching_files, sha256, write_whole
+
+_MANIFEST = ".speakerbook-results.json"
+
+
+def check_writable(out: Path, names: Iterable[str]) -> None:
+    """Refuse if writing these files would replace something of the user's."""
+    written = _manifest(out)
+    for name in names:
+        path = out / name
+        if blocking := [each for each in path.parents if each.exists() and not each.is_dir()]:
+            raise InputError(f"{blocking[0]} is a file, not a folder")
+        if (path.exists() or path.is_symlink()) and not _unedited(path, written.get(name, [])):
+            why = "has been edited" if name in written else "was not written by speakerbook"
+            raise InputError(f"{path} {why}; move it, or choose another --out folder")
+
+
+def deliver(out: Path, files: dict[str, bytes]) -> None:
+    """Write the files, and remove the last run's others. If this is cut short, it can be rerun."""
+    check_writable(out, files)
+    earlier, fresh = _manifest(out), {name: [sha256(content)] for name, content in files.items()}
+    both = {name: earlier.get(name, []) + fresh.get(name, []) for name in earlier | fresh}
+    write_whole(out / _MANIFEST, json.dumps(both).encode())
+    for path in matching_files(out, ["**/*"]) if earlier.keys() - files.keys() else []:
+        name = path.relative_to(out).as_posix()
+        if name not in files and _unedited(path, earlier.get(name, [])):
+            path.unlink()
+    for name, content in files.items():
+        write_whole(out / name, content)
+    write_whole(out / _MANIFEST, json.dumps(fresh).encode())
+
+
+def _unedited(path: Path, digests: list[str]) -> bool:
+    return bool(digests) and path.is_file() and sha256(path.read_bytes()) in digests
+
+
+def _manifest(out: Path) -> dict[str, list[str]]:
+    """Return, by name, the digests that a file of ours may have."""
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((out / _MANIFEST).read_bytes()))
+    return {}

@@ -1,0 +1,52 @@
+"""Short-time spectra of a take at the paper's sampling rate: by LPC, and as mel cepstra."""
+
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from scipy.fft import dct
+
+from helpers.spectra.lpc import SAMPLE_RATE
+
+Matrix = NDArray[np.float64]
+
+#: 30 ms and 15 ms, in samples.
+FRAME, HOP = 330, 165
+FFT = 512
+MEL_BANDS = 60
+#: Each frame gets a white floor this far below the take's mean power. Otherwise an empty band, as
+#: in telephone speech, or a pure tone would be modelled down to its rounding errors.
+FLOOR = 1e-6
+
+
+def power_frames(take: NDArray[np.float64]) -> Matrix:
+    """Return the power spectrum of each Hamming-windowed frame, relative to the take's mean."""
+    padded = np.pad(take, (0, max(FRAME - len(take), 0))) / (np.abs(take).max() or 1)
+    frames = sliding_window_view(padded, FRAME)[::HOP] * np.hamming(FRAME)
+    power = np.abs(np.fft.rfft(frames, FFT)) ** 2
+    return np.asarray(power / (power.mean() or 1) + FLOOR)
+
+
+def frame_lpc(power: Matrix, order: int) -> Matrix:
+    """Fit an all-pole filter to each frame by the autocorrelation method (Levinson's recursion)."""
+    correlation = np.fft.irfft(power)[:, : order + 1]
+    filters, error = np.zeros_like(correlation), correlation[:, 0].copy()
+    filters[:, 0] = 1
+    for i in range(1, order + 1):
+        reflection = -np.einsum("fk,fk->f", filters[:, :i], correlation[:, i:0:-1]) / error
+        filters[:, : i + 1] += reflection[:, None] * filters[:, i::-1]
+        error *= 1 - reflection**2
+    return filters
+
+
+def mel_cepstra(power: Matrix, count: int) -> Matrix:
+    """Return mel-frequency cepstral coefficients 1 to `count`. The zeroth is only the level."""
+    return np.asarray(dct(10 * np.log10(power @ _mel_filters()), norm="ortho")[:, 1 : count + 1])
+
+
+@cache
+def _mel_filters() -> Matrix:
+    import librosa
+
+    return np.asarray(librosa.filters.mel(sr=SAMPLE_RATE, n_fft=FFT, n_mels=MEL_BANDS).T, float)
