@@ -16,5 +16,6 @@ dependencies:
   - pip
   # pip adds what remains of pyproject.toml's dependencies.
   - pip:
+      - noisereduce
       - sphinx-mathjax-offline
       - --editable .

@@ -16,7 +16,7 @@ COMMAND = Path(sys.executable).with_name("speakerbook")
 
 def main() -> None:
     save = wants_saving(__doc__)
-    subprocess.run([COMMAND, "data", "spanish-vowels"], check=True)
+    subprocess.run([COMMAND, "data", "spanish-vowels", "arabic-commands"], check=True)
     with tempfile.TemporaryDirectory() as scratch:
         book = Path(scratch, "book")
         environment = os.environ | {

@@ -137,7 +137,7 @@ tabulate(score_table(on_vowels))
 # %%
 words = open_words(corpus)
 options = Options(lpc_order=lpc_order)
-found = extract(words, options, runner, snrs=(40, 30, 20, 10))
+found = extract(words, options, runner, snrs=(30, 20, 10, 0))
 spoken = found.takes
 on_words = compare_systems(spoken, runner, **settings)
 tabulate(score_table(on_words))
@@ -199,6 +199,7 @@ levels = ["clean", *map(str, found.noisy)]
 explore(
     lambda evidence: figures.system_curves(by_snr[column[evidence]], "SNR (dB)", levels),
     evidence=column,
+    start={"evidence": "one take"},
     caption="Accuracy against the noise in the test recordings.",
 )
 
@@ -210,7 +211,8 @@ explore(
 # to them than to the rest. To set a threshold, each enrolled speaker in turn plays the stranger.
 #
 # We leave a third of the speakers out, ten times over. Everyone's last three takes are the probes,
-# and the earlier ones are enrolled. Add units to the probe, and the two humps draw apart.
+# and the earlier ones are enrolled. Add units to the probe, and the two humps draw apart. The table
+# gives shares of the probes, with 95% intervals.
 
 # %%
 trials = stranger_trials(spoken, runner, seed=seed)
@@ -228,23 +230,24 @@ tabulate(stranger_table(trials))
 
 # %% tags=["remove-input"]
 f1 = pd.Series({name: each.mean for name, each in on_words.estimates("f1").items()})
-in_noise = by_snr["accuracy"][20].groupby("system").mean()
+in_noise = by_snr["single"][10].groupby("system").mean()
 rates = stranger_rates(trials[trials["units"] == units])
 say(
     f"""Among {people} speakers, the paper's four metrics reach an F1 of **{f1["paper"]:.2f}**. The
     degrees of visibility graphs reach **{f1["graph"]:.3f}**, and cepstra **{f1["baseline"]:.3f}**.
     From one take, {verdict(on_words)}. """
     + (
-        "So the graph keeps what the spectrum knows of a speaker, but we find no sign that it adds "
-        "to it."
+        "So the graph holds much more than its four metrics tell, but it does not beat a simpler "
+        "description with no graph."
         if "`graph` beats" not in verdict(on_words) + verdict(on_vowels)
         else ""
     ),
-    f"""Noise at an SNR of 20 dB, in the test recordings only, takes the accuracy of `graph` to
-    {in_noise["graph"]:.2f} and that of `baseline` to {in_noise["baseline"]:.2f}. From {units} clean
-    {words.noun}s, `identify` names the right speaker {rates["right"].mean:.1%} of the time. It
-    names someone for {rates["stranger"].mean:.1%} of strangers' probes, and so few probes cannot
-    rule out {rates["stranger"].high:.1%}.""",
+    f"""With noise at an SNR of 10 dB in the test recordings, one take is enough for `graph`
+    {in_noise["graph"]:.0%} of the time, and for `baseline` {in_noise["baseline"]:.0%}.""",
+    f"""From {units} clean {words.noun}s, `identify` names the right speaker
+    {rates["right"].mean:.1%} of the time. It names someone for {rates["stranger"].mean:.1%} of
+    strangers' probes, though with so few probes the true rate could be
+    {rates["stranger"].high:.1%}.""",
 )
 
 # %% [markdown]

@@ -134,7 +134,7 @@ tabulate(changes, "+.1f")
 # %% [markdown]
 # The table gives the change in level. But the method needs the vowel's *spectrum*, and no gate can
 # bring back what the noise has buried. Lower the signal-to-noise ratio (SNR) and watch the upper
-# formants: noise fills the valleys first, and gating digs them out only in part.
+# formants. Noise fills the valleys first. The gate digs them out again, but it can dig too deep.
 
 
 # %% tags=["hide-input"]
@@ -146,8 +146,8 @@ def spectra(snr):
 
 explore(
     lambda snr: figures.gated_spectra(spectra(snr)),
-    snr=range(10, 61, 10),
-    start={"snr": 30},
+    snr=range(10, 41, 5),
+    start={"snr": 20},
     caption=f"LPC spectra of the held vowel at order {lpc_order}, each relative to its own peak.",
 )
 
@@ -220,8 +220,8 @@ say(
 )
 
 # %% [markdown]
-# These tests are kind in two ways: the noise is steady, and nobody else talks. A cough or a second
-# voice is periodic enough to pass as a take. `speakerbook study --out` writes a Praat TextGrid for
+# These tests are kind in two ways: the noise is steady, and nobody else talks. A second voice or a
+# voiced cough can pass as a take. `speakerbook study --out` writes a Praat TextGrid for
 # each of your recordings, and it is worth opening a few.
 #
 # ## Exercises

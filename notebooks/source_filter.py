@@ -28,6 +28,7 @@ lpc_order = 13
 seed = 0
 
 # %% tags=["hide-input"]
+import librosa
 import numpy as np
 import pandas as pd
 
@@ -99,6 +100,13 @@ explore(
 take = speak("a", pitch=120)
 coefficients = lpc_coefficients(take.samples, order=lpc_order)
 spectrum = lpc_spectra(coefficients)
+
+# %% [markdown]
+# The paper's authors used librosa for this step. Its coefficients should be ours.
+
+# %%
+theirs = librosa.lpc(take.samples, order=lpc_order)
+print("The same:", np.allclose(coefficients, theirs))
 
 # %% [markdown]
 # At a low pitch, the bright horizontal bands of the spectrogram are the formants, and the peaks of

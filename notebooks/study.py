@@ -69,13 +69,8 @@ else:
     say(f"**No folder was given, so this is an example on six speakers.** {recordings.source}")
 
 # %%
-study = study_recordings(
-    recordings,
-    options,
-    chapter_runner(),
-    threshold=threshold,
-    seed=seed,
-)
+settings = {"threshold": threshold, "seed": seed}
+study = study_recordings(recordings, options, chapter_runner(), **settings)
 report = study_sections(study)
 if target:
     print("The report is at", write_study(study, target))

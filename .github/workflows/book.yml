@@ -21,7 +21,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: make setup
-      - run: .venv/bin/speakerbook data spanish-vowels
+      - run: .venv/bin/speakerbook data spanish-vowels arabic-commands
       - run: bash .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:

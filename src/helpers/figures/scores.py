@@ -80,7 +80,7 @@ def run_scores(
     score: str = "Macro F1",
     trials: int | None = None,
 ) -> go.Figure:
-    """Draw each run's score, and the mean with its 95% interval, for some sets of runs."""
+    """Draw each run's score, and the mean with `estimate`'s interval, for some sets of runs."""
     traces = []
     for place, values in enumerate(f1.values()):
         summary, first = estimate(values, trials=trials), place == 0

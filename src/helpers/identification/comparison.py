@@ -66,7 +66,7 @@ class Comparison:
             )
             for run, outcome in enumerate(self.outcomes, start=1)
         }
-        return pd.concat(tables, names=["split"]).droplevel(1).reset_index()
+        return pd.DataFrame(pd.concat(tables, names=["split"]).droplevel(1).reset_index())
 
     def decisions(self) -> pd.DataFrame:
         """Count each run's decisions from all the units, by system, speaker and answer."""

@@ -7,15 +7,18 @@ They have the distribution of separately fitted ones, but not the same random dr
 
 import warnings
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numba import njit
 from numpy.typing import NDArray
-from sklearn.ensemble import RandomForestClassifier
 
 from helpers.identification.splits import Vectors
 from helpers.settings import DEPTHS, TREE_COUNTS
+
+if TYPE_CHECKING:
+    from sklearn.ensemble import RandomForestClassifier
 
 
 def score_grid(train: Vectors, validation: Vectors, *, seed: int) -> pd.DataFrame:
@@ -39,8 +42,10 @@ def best_cell(grid: pd.DataFrame) -> tuple[int, int]:
 
 def refit(
     grid: pd.DataFrame, train: Vectors, validation: Vectors, *, seed: int
-) -> RandomForestClassifier:
+) -> "RandomForestClassifier":
     """Fit the grid's best forest to the training and validation vectors together."""
+    from sklearn.ensemble import RandomForestClassifier
+
     depth, trees = best_cell(grid)
     forest = RandomForestClassifier(trees, max_depth=depth, random_state=seed)
     return forest.fit(*pooled(train, validation))
@@ -63,6 +68,8 @@ def _votes(
     train: Vectors, rows: NDArray[np.float32], depths: tuple[int, ...], trees: int, seed: int
 ) -> Iterator[NDArray[np.float64]]:
     """Yield the running sum of votes, by row, depth and speaker, after each tree."""
+    from sklearn.ensemble import RandomForestClassifier
+
     speakers = int(train.y.max()) + 1
     rows, votes = (
         np.ascontiguousarray(rows, np.float32),

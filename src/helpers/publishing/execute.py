@@ -55,10 +55,11 @@ def executed_pages(
     def page(name: str) -> bytes:
         notebook, before = chapters[name][0], context()
         declared = declared_parameters(notebook)
-        own = {key: value for key, value in sorted(parameters.items()) if key in declared}
+        given = {key: value for key, value in sorted(parameters.items()) if key in declared}
+        own = dict(given)
         if own.get("corpus", declared.get("corpus", "").strip("'\"")) == AUTO:
             own["corpus"] = auto_corpus
-        digest = sha256(repr((name, cells_of(notebook), own, before)).encode())
+        digest = sha256(repr((name, cells_of(notebook), given, own, before)).encode())
         cached = cache_folder() / "chapters" / digest
         if earlier := recall(cached):
             return earlier
@@ -66,10 +67,11 @@ def executed_pages(
             return b""
         progress(name, "running")
         try:
-            executed = _execute(name, notebook, own, (book / name).parent, partial(progress, name))
+            ran = _execute(name, notebook, own, (book / name).parent, partial(progress, name))
         except Exception:
             failed.set()
             raise
+        executed = str(nbformat.writes(_as_page(ran, given))).encode()
         if context() == before:  # Otherwise it may have run on either version.
             remember(cached, executed)
         progress(name, None)
@@ -85,8 +87,8 @@ def _execute(
     parameters: dict[str, Any],
     folder: Path,
     progress: Callable[[str], None],
-) -> bytes:
-    """Run a copy of the notebook, with `folder` as its working folder, and return it as a page."""
+) -> NotebookNode:
+    """Run a copy of the notebook, with `folder` as its working folder."""
     with tempfile.TemporaryDirectory() as scratch:
         source, result, log = (Path(scratch, part) for part in ("in.ipynb", "out.ipynb", "log"))
         nbformat.write(notebook, source)
@@ -120,11 +122,11 @@ def _execute(
                     progress(line.removeprefix(PROGRESS).strip())
         if process.returncode:
             raise InputError(f"{name} failed: {_cause(result, log)}")
-        executed = nbformat.read(result, 4)
+        executed: NotebookNode = nbformat.read(result, 4)
     # papermill takes `sys.exit()` for success.
     if _first_error(executed):
         raise InputError(f"{name} failed: it stopped at an error or at sys.exit()")
-    return str(nbformat.writes(_as_page(executed, parameters))).encode()
+    return executed
 
 
 def _cause(result: Path, log: Path) -> str:
@@ -141,7 +143,7 @@ def _first_error(notebook: NotebookNode) -> str | None:
 
 
 def _as_page(notebook: NotebookNode, parameters: dict[str, Any]) -> NotebookNode:
-    """Drop what belongs to one run on one machine, and show the parameters that were used."""
+    """Drop what belongs to one run on one machine, and show the parameters that were given."""
     for key in ("papermill", "widgets", "jupytext"):
         notebook.metadata.pop(key, None)
     notebook.cells = [

@@ -18,8 +18,8 @@ from helpers.settings import SYSTEMS
 
 REPORT = "report.html"
 _TABLES = ("segments.csv", "features.csv", "predictions.csv", "decisions.csv", "scores.csv")
-_LIBRARIES = ("speakerbook", "av", "librosa", "noisereduce", "numpy", "scikit-learn", "scipy")
-_MOST_ROWS = 50
+_LIBRARIES = ("speakerbook", "av", "noisereduce", "numpy", "scikit-learn", "scipy", "soxr")
+_MOST_ROWS = 15
 _MOST_SPECTRA = 12
 
 
@@ -126,7 +126,7 @@ def _left_out(study: FolderStudy) -> list[Block]:
     blocks: list[Block] = ["No sound was dropped."]
     if len(dropped):
         meanings = "; ".join(f"{r}: {REASONS[r]}" for r in sorted(set(dropped["dropped"])))
-        rest = " The rest are in segments.csv." if len(dropped) > _MOST_ROWS else ""
+        rest = f" All {len(dropped)} are in segments.csv." if len(dropped) > _MOST_ROWS else ""
         table = dropped.set_index("file")[["start", "end", "dropped"]].head(_MOST_ROWS)
         blocks = [
             f"These sounds were dropped by rules that never see a label ({meanings}).{rest}",

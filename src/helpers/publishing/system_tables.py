@@ -51,9 +51,14 @@ def worth_table(worth: pd.DataFrame) -> pd.DataFrame:
     gains = worth.sub(worth["training takes"], axis=0).drop(columns="training takes")
     table = {
         "Macro F1": {use: estimate(worth[use]).brief() for use in worth},
-        "Gain, split by split": {use: estimate(gains[use], lowest=-1).brief() for use in gains},
+        "Gain on the second row": {use: estimate(gains[use], lowest=-1).brief() for use in gains},
     }
-    return pd.DataFrame(table).fillna("").rename_axis("Selection among")
+    names = {
+        "every take": "All takes, as in the paper",
+        "training takes": "Training takes only",
+        "no take": "None",
+    }
+    return pd.DataFrame(table).fillna("").rename(names).rename_axis("Selection")
 
 
 def stranger_table(trials: pd.DataFrame) -> pd.DataFrame:

@@ -47,6 +47,9 @@ def mel_cepstra(power: Matrix, count: int) -> Matrix:
 
 @cache
 def _mel_filters() -> Matrix:
-    import librosa
-
-    return np.asarray(librosa.filters.mel(sr=SAMPLE_RATE, n_fft=FFT, n_mels=MEL_BANDS).T, float)
+    """Return a column for each triangle, evenly spaced in log(1 + f / 700), the mel scale."""
+    edges = 700 * (np.geomspace(1, 1 + SAMPLE_RATE / 2 / 700, MEL_BANDS + 2) - 1)
+    frequencies = np.fft.rfftfreq(FFT, 1 / SAMPLE_RATE)
+    return np.transpose(
+        [np.interp(frequencies, e, [0, 1, 0]) for e in sliding_window_view(edges, 3)]
+    )

@@ -1,7 +1,5 @@
 """Linear prediction of a whole segment, and the spectrum that it implies."""
 
-from contextlib import suppress
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -12,6 +10,8 @@ SAMPLE_RATE = 11025
 BINS = 512
 #: The frequency of each point, in Hz, for sound at `SAMPLE_RATE`.
 FREQUENCIES = np.arange(BINS) * SAMPLE_RATE / (2 * BINS)
+# A prediction is exact if its error has this share of the power, which no recording allows.
+_EXACT = 1e-15
 
 
 def lpc_coefficients(samples: ArrayLike, *, order: int = 13) -> NDArray[np.float64]:
@@ -25,8 +25,8 @@ def lpc_coefficients(samples: ArrayLike, *, order: int = 13) -> NDArray[np.float
     Returns
     -------
     array of shape (..., order + 1)
-        The filter's denominator, which starts with 1. The filter is stable: a signal that can be
-        predicted exactly, such as a pure tone, is fitted with noise added 100 dB below its peak.
+        The filter's denominator, which starts with 1. If a lower order predicts the samples
+        exactly, as for silence or a pure tone, the later coefficients are 0.
 
     Examples
     --------
@@ -45,18 +45,20 @@ def lpc_coefficients(samples: ArrayLike, *, order: int = 13) -> NDArray[np.float
 
 
 def _burg(segment: NDArray[np.float64], order: int) -> NDArray[np.float64]:
-    import librosa
-    from librosa.util.exceptions import ParameterError
-
-    # Scaling by a power of two changes no digit of the result, and prevents overflow.
-    scaled = np.ldexp(segment, -np.frexp(np.abs(segment).max())[1])
-    with suppress(ParameterError, FloatingPointError, np.linalg.LinAlgError):
-        fitted = librosa.lpc(scaled, order=order)
-        if np.abs(np.roots(fitted)).max(initial=0) < 1:
-            return np.asarray(fitted)
-    # A pure tone leaves no error to predict, and the recursion goes on to fit its own rounding.
-    noise = np.random.RandomState(0).normal(0, 1e-5, len(scaled))
-    return np.asarray(librosa.lpc(scaled + noise, order=order))
+    """Sum the errors afresh at each order. librosa updates the sum, which a pure tone defeats."""
+    scaled = segment / (np.abs(segment).max() or 1)
+    forward, backward, floor = scaled[1:], scaled[:-1], _EXACT * (scaled @ scaled)
+    denominator = np.zeros(order + 1)
+    denominator[0] = 1
+    for i in range(1, order + 1):
+        errors = forward @ forward + backward @ backward
+        if errors <= floor:  # All that is left to fit is rounding.
+            break
+        reflection = -2 * (forward @ backward) / errors
+        denominator[: i + 1] += reflection * denominator[i::-1]
+        forward, backward = forward + reflection * backward, backward + reflection * forward
+        forward, backward = forward[1:], backward[:-1]
+    return denominator
 
 
 def lpc_spectra(coefficients: ArrayLike, *, bins: int = BINS) -> NDArray[np.float64]:
