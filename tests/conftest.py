@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 from helpers.corpora.registry import find_corpus
 from helpers.corpora.spanish import read_spanish_vowels
 from helpers.corpora.store import Store
+from helpers.corpora.words import read_arabic_words
 from helpers.identification.study import Study
 from helpers.runtime.runner import Runner
 
@@ -27,12 +28,21 @@ def pytest_runtest_makereport(item):
     return report
 
 
+def corpus_folder(name):
+    store = Store.from_environment()
+    if (status := store.status(find_corpus(name))) != "ready":
+        pytest.skip(f"{name} is {status}: run `speakerbook data {name}`")
+    return store.folder / name
+
+
 @pytest.fixture(scope="session")
 def spanish_folder():
-    store, corpus = Store.from_environment(), find_corpus("spanish-vowels")
-    if (status := store.status(corpus)) != "ready":
-        pytest.skip(f"spanish-vowels is {status}: run `speakerbook data spanish-vowels`")
-    return store.folder / corpus.name
+    return corpus_folder("spanish-vowels")
+
+
+@pytest.fixture(scope="session")
+def arabic():
+    return read_arabic_words(corpus_folder("arabic-commands"))
 
 
 @pytest.fixture(scope="session")

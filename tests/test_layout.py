@@ -44,7 +44,7 @@ def imports(tree):
 def test_imports_point_one_way_and_never_at_a_gpl_library():
     for name, tree in MODULES.items():
         for package, *rest in (imported.split(".") for imported in imports(tree)):
-            assert package not in ("bct", "igraph"), name
+            assert package not in ("bct", "igraph", "parselmouth"), name
             if package == "helpers":
                 assert LAYERS.index(rest[0]) <= LAYERS.index(name.split(".")[1]), name
 
@@ -80,4 +80,6 @@ def test_a_notebook_is_paired_has_no_output_and_checks_its_parameters(name):
         for line in text.splitlines()
         if line.startswith("check_parameters(")
     ]
-    assert all(f"{parameter}={parameter}" in check for parameter in parameters - {"corpus"})
+    # These are checked by the functions that open them.
+    opened = {"corpus", "folder", "out", "channel"}
+    assert all(f"{parameter}={parameter}" in check for parameter in parameters - opened)

@@ -1,3 +1,4 @@
+import librosa
 import numpy as np
 import pytest
 from scipy import signal
@@ -13,6 +14,13 @@ def test_lpc_recovers_a_known_filter_at_any_level():
     sound = signal.lfilter([1], DENOMINATOR, np.random.default_rng(0).normal(size=50_000))
     for gain in (1, 1e-4):
         np.testing.assert_allclose(lpc_coefficients(gain * sound, order=4), DENOMINATOR, atol=0.02)
+
+
+@pytest.mark.parametrize("order", [1, 13, 20])
+def test_lpc_is_librosas_which_the_paper_used(order):
+    takes = np.array([synthesise(Voice(), vowel).samples for vowel in VOWELS])
+    theirs = librosa.lpc(takes, order=order)
+    np.testing.assert_allclose(lpc_coefficients(takes, order=order), theirs, atol=1e-8)
 
 
 def test_the_spectrum_is_the_papers_freqz():

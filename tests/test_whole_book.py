@@ -14,11 +14,13 @@ pytestmark = pytest.mark.whole_book
 
 CHAPTERS = chapter_names(ROOT)
 PAGES = CHAPTERS + [f"book/{path.stem}" for path in sorted(ROOT.glob("book/*.md"))]
+#: The chapters that do not use exactly one corpus.
+CORPORA = {"notebooks/source_filter": 0, "notebooks/beyond_the_paper": 2}
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="module")
-def site(spanish_folder):
+def site(spanish_folder, arabic):
     assert "SYNTHETIC" not in run("speakerbook", "build")
     return ROOT / "_build" / "html"
 
@@ -70,7 +72,7 @@ def test_without_the_corpus_a_page_is_labelled_and_never_set_beside_the_paper(
 ):
     with pages.visit(browser, synthetic_site.as_uri(), f"{name}.html", color_scheme="dark") as page:
         pages.check_reading(page)
-        assert page.locator(".synthetic-banner").count() == (name != "notebooks/source_filter")
+        assert page.locator(".synthetic-banner").count() == CORPORA.get(name, 1)
         assert not re.search(
             r"0\.947|Paper's mean|Published|S0\d|(?<!\.)890", page.locator("article").inner_text()
         )
@@ -101,7 +103,7 @@ def test_papermill_reruns_a_notebook_and_the_order_changes_its_figures(
     assert usual != changed
 
 
-def test_the_results_tables_are_current(spanish_folder):
+def test_the_results_tables_are_current(spanish_folder, arabic):
     assert "The tables are current" in run("speakerbook", "results", "--check")
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from helpers.audio.levels import STEP, Vector, frame_levels, step_length
 
@@ -20,20 +21,37 @@ _WINDOW = 0.05
 _MOST_WINDOWS = 40
 
 
-def is_click(levels: Vector) -> bool:
-    """Say whether a sound, given as its frame levels, is too brief to be a syllable."""
-    return bool((levels > levels.max() - 15).sum() * STEP < SHORTEST + STEP / 2)
+def loud_seconds(levels: Vector) -> float:
+    """Return how long a sound, given as its frame levels, stays within 15 dB of its peak."""
+    return float((levels > levels.max() - 15).sum() * STEP)
 
 
-def voicing(samples: Vector, sr: int) -> float:
-    """Return how periodic the most periodic of a sound's loud frames are, from about 0 to 1."""
+def is_voiced(samples: NDArray[np.floating], sr: int) -> bool:
+    """Say whether a sound's loud frames are periodic, or creaky."""
     length, step = min(round(_WINDOW * sr), len(samples)), step_length(sr)
     levels = frame_levels(samples, sr)
     loud = np.flatnonzero(levels > levels.max() - 12)
     loud = loud[:: -(-len(loud) // _MOST_WINDOWS)]
     starts = np.clip(loud * step - length // 2, 0, len(samples) - length)
-    frames = sliding_window_view(samples, length)[starts]
-    frames = frames - frames.mean(axis=1, keepdims=True)
+    frames = sliding_window_view(samples, length)[starts].astype(np.float64)
+    frames -= frames.mean(axis=1, keepdims=True)
+    frames /= np.abs(frames).max() or 1
+    return _periodicity(frames, sr) >= PERIODIC or (
+        loud_seconds(levels) > 0.15 and _creaks(frames, sr)
+    )
+
+
+def _creaks(frames: Vector, sr: int) -> bool:
+    """Creak is irregular, but it comes in pulses that ring low. A breath has no pulses."""
+    squares, tiny = frames**2, np.finfo(np.float64).tiny
+    kurtosis = (squares**2).mean(axis=1) / (squares.mean(axis=1) ** 2 + tiny)
+    hertz = np.sqrt((np.diff(frames) ** 2).sum() / (squares.sum() + tiny)) * sr / (2 * np.pi)
+    return bool(np.median(kurtosis) > 3.8 and hertz < 1500)
+
+
+def _periodicity(frames: Vector, sr: int) -> float:
+    """Return how well the most periodic frames correlate with themselves one period later."""
+    length = frames.shape[1]
     lags = np.arange(min(sr // PITCHES[0], length // 2) + 1)
     products = np.fft.irfft(np.abs(np.fft.rfft(frames, 1024 * -(-length // 683))) ** 2)[:, lags]
     energy = np.cumsum(frames**2, axis=1)
@@ -49,19 +67,30 @@ def clipped_share(samples: Vector) -> float:
     """Return the share of samples on flat tops, or 0 if the tops are as round as a voice's.
 
     Flatness is judged against the waveform's own slopes, so clipping is found at any level and
-    after resampling. A sine wave's tops have a third of the slope of its flanks. The samples
-    must have no offset.
+    after resampling. The samples must have no offset.
     """
-    slopes, share = np.diff(samples), 0.0
-    low, high = np.percentile(samples, [0.5, 99.5])
-    for side, height in ((samples, high), (-samples, -low)):
-        top = np.minimum(side[1:], side[:-1]) > 0.75 * height
-        flank = ~top & (np.maximum(side[1:], side[:-1]) > 0.4 * height)
-        # The lower side of a lopsided vowel can be flat, but it cannot be at a recorder's limit.
-        if height > 0.85 * max(high, -low) and top.sum() >= 20 and flank.any():
-            flat = np.median(slopes[top] ** 2) < 0.2**2 * np.mean(slopes[flank] ** 2)
-            tops = side[1:][top]
-            # Heavy clipping rings when it is resampled, so its tops are wide but not level.
-            level = np.mean(np.abs(tops / np.median(tops) - 1) < 0.04) > 0.6 or top.mean() > 0.2
-            share += top.mean() * (flat and level)
-    return share
+    # Resampling leaves a ripple at half the rate on a flat top, which a mean of two removes.
+    smooth = np.convolve(samples, [0.5, 0.5], "valid")
+    sides = smooth, -smooth
+    heights = np.percentile(sides, 99.5, axis=1)
+    reaching = [pair for pair in zip(sides, heights, strict=True) if pair[1] > 0.85 * heights.max()]
+    shares = [_flat_share(side, height, 0.2, 0.04) for side, height in reaching]
+    if len(shares) == 2 and all(shares):
+        return sum(shares)
+    # One side of a vowel can be nearly flat by nature, so one side alone must be flatter.
+    return sum(_flat_share(side, height, 0.12, 0.02) for side, height in reaching)
+
+
+def _flat_share(side: Vector, height: float, slope: float, ripple: float) -> float:
+    """Count tops with under `slope` of the flanks' slope, that stay within `ripple` of a level."""
+    slopes = np.diff(side)
+    top = np.minimum(side[1:], side[:-1]) > 0.75 * height
+    flank = ~top & (np.maximum(side[1:], side[:-1]) > 0.4 * height)
+    if height <= 0 or top.sum() < 20 or not flank.any():
+        return 0.0
+    # A sine wave's tops have a third of the slope of its flanks.
+    flat = np.median(slopes[top] ** 2) < slope**2 * np.mean(slopes[flank] ** 2)
+    tops = side[1:][top]
+    # Heavy clipping rings when it is resampled, so its tops are wide but not level.
+    level = np.mean(np.abs(tops / np.median(tops) - 1) < ripple) > 0.6 or top.mean() > 0.2
+    return float(top.mean() * (flat and level))

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from helpers.audio.artefacts import is_voiced
 from helpers.audio.levels import Vector, frame_levels, step_length
 from helpers.errors import InputError
 
@@ -14,8 +15,11 @@ NAMED = ("left", "right", "mix")
 _STEADY = 10
 #: A channel this many dB below the main one is unused.
 _UNUSED = 45
-#: Channels carry one talker if a filter on the main one explains this share of the other.
-_SHARED = 0.5
+#: Channels carry one talker if a filter on the main one explains this share of the other, or the
+#: second share if their levels also rise and fall together, as in an echoing room.
+_SHARED, _SHARED_IN_STEP = 0.5, 0.15
+#: They carry two if the balance between them swings by this many dB for a quarter of a second.
+_SWING = 18
 #: Channels are averaged if their samples correlate this well. Others would cancel in places.
 _ALIKE = 0.95
 _WINDOW_STEPS = 8
@@ -54,17 +58,23 @@ def to_mono(columns: NDArray[np.float32], sr: int, channel: Channel) -> Vector:
 
     levels = [frame_levels(column, sr) for column in columns.T]
     tops = np.array([_top(each) for each in levels])
-    steady = tops < [np.percentile(each, 5) + _STEADY for each in levels]
     used = tops > tops.max() - _UNUSED
-    used &= ~steady if (used & ~steady).any() else tops > tops.max() - _STEADY
+    for number, each in enumerate(levels):
+        if tops[number] < np.percentile(each[each > tops[number] - 60], 30) + _STEADY:
+            # A held vowel is steady too, but unlike hiss it is voiced, and unlike hum it is loud.
+            loud = tops[number] > tops.max() - 2 * _STEADY
+            used[number] &= loud and is_voiced(columns[:, number], sr)
+    if not used.any():
+        used[tops.argmax()] = True
     # The first that is nearly the loudest, so that a phone's files all use one microphone.
     main = int(np.argmax(used & (tops > tops[used].max() - 6)))
     mono, mixed = columns[:, main].astype(np.float64), 1
     for other in np.flatnonzero(used):
         if other == main:
             continue
-        ours, theirs = _loud_windows(columns[:, main], columns[:, other], levels[other], sr)
-        if _explained(ours, theirs) < _SHARED:
+        loud = _loud(levels[main]) | _loud(levels[other])
+        ours, theirs = _windows(columns[:, main], columns[:, other], loud, sr)
+        if not _one_talker(levels[main], levels[other], _explained(ours, theirs)):
             raise InputError(
                 f"channels {min(main, other)} and {max(main, other)} carry different sounds, as "
                 "in a call between two talkers; choose one with --channel (channel= in Python): "
@@ -83,14 +93,29 @@ def _top(levels: Vector) -> float:
     return float(np.sort(levels)[-min(10, len(levels))])
 
 
-def _loud_windows(
-    main: NDArray[np.float32], other: NDArray[np.float32], levels: Vector, sr: int
+def _loud(levels: Vector) -> NDArray[np.bool_]:
+    return levels >= max(_top(levels) - 20, (_top(levels) + levels.min()) / 2)
+
+
+def _one_talker(ours: Vector, theirs: Vector, explained: float) -> bool:
+    """Judge two channels by their levels, and by `_explained`."""
+    # In a call with crosstalk, each channel holds a faint copy of the other's talker.
+    balance = ours - theirs
+    if np.sum(_loud(theirs) & (balance < np.median(balance[_loud(ours)]) - _SWING)) >= 25:
+        return False
+    if explained >= _SHARED:
+        return True
+    moving = len(ours) >= 200 and min(np.ptp(ours), np.ptp(theirs)) > _STEADY
+    return bool(explained >= _SHARED_IN_STEP and moving and np.corrcoef(ours, theirs)[0, 1] > 0.85)
+
+
+def _windows(
+    main: NDArray[np.float32], other: NDArray[np.float32], marked: NDArray[np.bool_], sr: int
 ) -> tuple[Vector, Vector]:
-    """Cut the same tapered windows from both channels, where the other one is loud."""
+    """Cut the same tapered windows from both channels, around some of the marked frames."""
     step = step_length(sr)
     length = min(_WINDOW_STEPS * step, len(main))
-    loud = np.flatnonzero(levels >= max(_top(levels) - 20, (_top(levels) + levels.min()) / 2))
-    loud = loud[:: max(2, len(loud) // _MOST_WINDOWS)]
+    loud = np.flatnonzero(marked)[:: max(2, marked.sum() // _MOST_WINDOWS)]
     starts = np.clip(loud * step - length // 2, 0, len(main) - length)
     windows = np.stack([channel[starts[:, None] + np.arange(length)] for channel in (main, other)])
     ours, theirs = (windows - windows.mean(axis=2, keepdims=True)) * np.hanning(length)

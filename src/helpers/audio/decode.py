@@ -13,7 +13,7 @@ import soxr
 from av.container import InputContainer
 from numpy.typing import NDArray
 
-from helpers.audio.framing import framing_fault
+from helpers.audio.framing import UNKNOWN_SIZE, framing_fault
 from helpers.errors import InputError
 
 RATES = (8000, 192_000)
@@ -29,6 +29,9 @@ _AMR_PAUSES = {"amrnb": (8, 15), "amrwb": (9, 15)}
 _AMR_FRAMES_A_SECOND = 50
 # These report lost data only in the log, and may meet it while the file is being opened.
 _LOGGING_FORMATS = ("matroska,webm", "ogg")
+# When these are streamed they have no length, and their last packet always seems short.
+_STREAMED_FORMATS = ("wav", "caf", "aiff")
+_TAGS = (b"ID3", b"TAG", b"APETAGEX")
 _LOG_LOCK = Lock()
 
 #: FFmpeg's messages: the level, the name of the format or codec, and the text.
@@ -116,7 +119,7 @@ def _decode_track(
 
     stored, seconds, resampler = bytearray(), 0.0, None
     try:
-        for block in _blocks(container, track, log):
+        for block in _blocks(container, track, log, 0 if guessed else stated):
             rate, channels = block.sample_rate, len(block.layout.channels)
             if not RATES[0] <= rate <= RATES[1]:
                 raise InputError(f"its rate is {rate:,} Hz, outside 8,000 to 192,000 Hz")
@@ -142,24 +145,33 @@ def _decode_track(
     return np.frombuffer(stored, np.float32).reshape(-1, channels), sr
 
 
-def _blocks(container: InputContainer, track: av.AudioStream, log: Log) -> Iterator[av.AudioFrame]:
+def _blocks(
+    container: InputContainer, track: av.AudioStream, log: Log, stated: float
+) -> Iterator[av.AudioFrame]:
     """Yield the track as long frames of interleaved floats, and stop at any loss."""
     to_floats = av.AudioResampler("flt", frame_size=2**16)
     form, pauses = container.format.name, _AMR_PAUSES.get(track.codec_context.name, ())
     if form not in _LOGGING_FORMATS:
         log.clear()  # Complaints about tags and cover pictures cost no sound.
-    seconds, last_packet = 0.0, 0
+    seconds, last_packet, last_frame = 0.0, 0, b""
+    # The bytes in an MPEG audio frame follow from its header.
+    frame_sizes: dict[bytes, int] = {}
 
     def broken(cause: str) -> InputError:
         return InputError(f"it is damaged or cut short at {seconds:.2f} s ({cause})")
 
     for packet in container.demux(track):
-        if packet.size:
-            last_packet = len(log)
-        # A WAV file that was streamed has no length, so its last packet always seems short.
-        if packet.is_corrupt and form != "wav":
+        content = bytes(packet)
+        if packet.is_corrupt and form not in _STREAMED_FORMATS:
             raise broken("a packet is incomplete")
-        if pauses and packet.size and bytes(packet)[0] >> 3 & 15 in pauses:
+        if form == "mp3" and content:
+            if content.startswith(_TAGS) or not content.strip(b"\0"):
+                continue
+            last_frame = content
+            frame_sizes.setdefault(content[:3], len(content))
+        if content:
+            last_packet = len(log)
+        if content and content[0] >> 3 & 15 in pauses:
             silence = np.zeros((1, track.rate // _AMR_FRAMES_A_SECOND), np.float32)
             frames = [av.AudioFrame.from_ndarray(silence, "fltp", "mono")]
             frames[0].sample_rate = track.rate
@@ -175,18 +187,25 @@ def _blocks(container: InputContainer, track: av.AudioStream, log: Log) -> Itera
                 yield from to_floats.resample(frame)
             except ValueError:
                 raise InputError(f"its rate or channels change at {seconds:.2f} s") from None
-    # A decoder may grumble at a whole file, but at the last packet it means a cut.
-    for place, (level, name, text) in enumerate(log):
-        if level <= av.logging.ERROR and (name == form or place >= last_packet):
-            raise InputError(f"it is damaged or cut short (FFmpeg: {text.strip()})")
+    if not 0 < stated <= seconds + 1e-6:  # If it is all here, what follows can only be a tag.
+        if len(last_frame) < frame_sizes.get(last_frame[:3], 0):
+            raise broken("its last frame is incomplete")
+        # A decoder may grumble at a whole file, but at the last packet it means a cut.
+        for place, (level, name, text) in enumerate(log):
+            if level <= av.logging.ERROR and (name == form or place >= last_packet):
+                raise InputError(f"it is damaged or cut short (FFmpeg: {text.strip()})")
     yield from to_floats.resample(None)
 
 
 def _stated_seconds(container: InputContainer, track: av.AudioStream) -> float:
     """Return the track's length by its header, or 0 if there is none."""
-    if track.duration and track.time_base:
-        return float(track.duration * track.time_base)
-    if container.duration and len(container.streams) == 1:
+    form, alone = container.format.name, len(container.streams) == 1
+    if track.duration and track.time_base and (alone or form != "asf"):  # ASF's is the video's.
+        start = max(track.start_time or 0, 0) if form == "ogg" else 0
+        seconds = float((track.duration - start) * track.time_base)
+        placeholder = seconds * (track.bit_rate or 0) / 8 >= UNKNOWN_SIZE > container.size
+        return 0.0 if placeholder else seconds
+    if container.duration and alone:
         return (container.duration - max(container.start_time or 0, 0)) / av.time_base
     return 0.0
 

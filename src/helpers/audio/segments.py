@@ -9,9 +9,8 @@ from scipy.ndimage import maximum_filter1d
 
 from helpers.audio import artefacts
 from helpers.audio.gating import gate
-from helpers.audio.levels import STEP, Vector, frame_levels, step_length
+from helpers.audio.levels import DEPTH, STEP, Vector, frame_levels, step_length
 from helpers.audio.splitting import (
-    PEAK_OVER_NOISE,
     Thresholds,
     find_sounds,
     join,
@@ -29,9 +28,11 @@ REASONS = {
     "breath": "no voicing, as in a breath, a rustle or a whisper",
     "clipped": f"at least {artefacts.CLIPPED:.0%} of its samples lie on flattened peaks",
     "faint": "over 20 dB weaker than the recording's usual take",
+    "short": "under 0.2 s and a third of the recording's usual take, as a knock or a beep is",
     "long": f"over {artefacts.LONGEST} s with no pause",
 }
 _FAINT = 20
+_BRIEF = 0.2
 # A frame this many dB above the noise holds some other sound.
 _OVER_ROOM = 6
 # Frames next to a sound hold its onset and its echo, so they are not measured as noise.
@@ -81,10 +82,8 @@ def segment_recording(samples: ArrayLike, sr: int, *, silence_db: float = SILENC
     --------
     >>> from helpers.audio.synthesis import Voice, synthesise
     >>> take = np.pad(synthesise(Voice(), "a", sr=16000).samples, 4000)
-    >>> segment_recording(np.tile(take, 2), 16000).table.round(1)
-       start  end dropped
-    0    0.2  0.6
-    1    1.0  1.4
+    >>> segment_recording(np.tile(take, 2), 16000).table.round(1).to_numpy().tolist()
+    [[0.2, 0.6, ''], [1.0, 1.4, '']]
     """
     sound = np.asarray(samples, dtype=np.float64)
     if sound.ndim != 1 or not len(sound):
@@ -100,10 +99,9 @@ def segment_recording(samples: ArrayLike, sr: int, *, silence_db: float = SILENC
     # Gating leaves specks of noise standing, which were no sound before it.
     before = frame_levels(sound, sr)
     audible = (before > noise_level(before) + _OVER_ROOM) & (np.ptp(sound) > 0)
-    audible &= levels > limits.noise + PEAK_OVER_NOISE
-    spans, reasons = _sort_out(
-        find_sounds(levels > limits.silence, audible), sound, gated, levels, sr
-    )
+    sounds = find_sounds(levels, limits)
+    sounds = sounds[np.array([audible[start:stop].any() for start, stop in sounds], bool)]
+    spans, reasons = _sort_out(sounds, sound, gated, levels, sr)
     table = pd.DataFrame(np.minimum(spans * step, len(sound)) / sr, columns=["start", "end"])
     return Segmented(gated, sr, table.assign(dropped=pd.array(reasons, str)), levels, limits)
 
@@ -124,9 +122,12 @@ def check_silence(silence_db: float) -> None:
 def _pauses(sound: Vector, sr: int) -> Vector:
     """Join up to a minute of the frames, from all over, that hold nothing but the noise."""
     step, levels = step_length(sr), frame_levels(sound, sr)
-    noise = noise_level(levels)
-    near_sound = maximum_filter1d(levels > noise + _OVER_ROOM, 2 * _GUARD + 1)
-    quiet = np.flatnonzero(~near_sound & (levels > noise - 10))
+    limits, sounding = thresholds(levels, SILENCE_RANGE[1]), np.zeros(len(levels), bool)
+    for start, stop in find_sounds(levels, limits):
+        sounding[start:stop] = True
+    between = ~maximum_filter1d(sounding, 2 * _GUARD + 1) & (levels > levels.max() - DEPTH + 1)
+    usual = np.median(levels[between]) if between.any() else 0
+    quiet = np.flatnonzero(between & (np.abs(levels - usual) < _OVER_ROOM))
     # Whole seconds are skipped, since every join adds a little noise of its own.
     quiet = quiet[np.arange(len(quiet)) * STEP // 1 % max(len(quiet) * STEP // 30, 1) == 0]
     return np.asarray(sound.take(quiet[:, None] * step + np.arange(step), mode="clip")).ravel()
@@ -139,10 +140,9 @@ def _sort_out(
     step, offset = step_length(sr), np.median(raw[:: len(raw) // 10**6 + 1])
 
     def unvoiced(start: int, stop: int) -> str:
-        if artefacts.is_click(levels[start:stop]):
+        if artefacts.loud_seconds(levels[start:stop]) < artefacts.SHORTEST + STEP / 2:
             return "click"
-        voicing = artefacts.voicing(gated[start * step : stop * step], sr)
-        return "breath" if voicing < artefacts.PERIODIC else ""
+        return "" if artefacts.is_voiced(gated[start * step : stop * step], sr) else "breath"
 
     # Sounds are judged before they are joined, so that a breath cannot bridge two takes.
     kinds = np.array([unvoiced(*span) for span in sounds], dtype=object)
@@ -166,8 +166,10 @@ def _sort_out(
             takes[nearest] = min(takes[nearest, 0], start), max(takes[nearest, 1], stop)
         else:
             found.append((start, stop, kind))
-    for start, stop in takes:
-        reason = ""
+    lengths = np.array([artefacts.loud_seconds(levels[start:stop]) for start, stop in cores])
+    brief = min(np.percentile(lengths, 75) / 3, _BRIEF) if len(lengths) else 0
+    for (start, stop), length in zip(takes, lengths, strict=True):
+        reason = "short" if length < brief else ""
         if (stop - start) * STEP > artefacts.LONGEST:
             reason = "long"
         elif artefacts.clipped_share(raw[start * step : stop * step] - offset) >= artefacts.CLIPPED:

@@ -20,7 +20,10 @@ FEWEST_TAKES = 3
 #: The others count as at most this much farther than a speaker's own takes are, plus the second
 #: number times the log of the speakers. Without a cap, a stranger would score well merely by being
 #: unlike all but one of a few speakers.
-CAP = (1.0, 0.15)
+CAP = (1.15, 0.1)
+#: Some speakers vary more than others. The cap follows this share of the difference, but only so
+#: far, or a folder that mixes two people would take in every stranger.
+OWN_SPREAD, MOST_SPREAD = 0.6, 0.4
 #: The least threshold is the first number, plus the second over the root of the number of units.
 FLOOR = (0.35, 0.35)
 #: A threshold lets this share of the enrolled speakers' probes pass for someone else's.
@@ -73,8 +76,8 @@ class Enrolment:
     takes: Takes
     #: A pair for each fold. Probes meet these, and so fare as the held-out takes did.
     models: list[list[Gaussians]]
-    #: By unit: the usual log distance from a held-out take to its own speaker.
-    usual: dict[str, float]
+    #: By unit and speaker: the usual log distance from a held-out take to its own speaker.
+    usual: dict[str, Matrix]
     #: The log distance from each enrolled take, while it was held out, to each speaker.
     held_out: Matrix
 
@@ -113,7 +116,7 @@ class Enrolment:
 
     def _caps(self, units: NDArray[np.str_]) -> Matrix:
         cap = CAP[0] + CAP[1] * float(np.log(len(self.takes.speakers)))
-        return np.array([[self.usual[unit] + cap] for unit in units])
+        return np.array([self.usual[unit] for unit in units]) + cap
 
 
 def enrol(takes: Takes) -> Enrolment:
@@ -131,7 +134,10 @@ def enrol(takes: Takes) -> Enrolment:
         models.append(_fit(takes.where(~held)))
         held_out[held] = _log_distances(models[-1], takes.where(held).features, units[held])
     own = held_out[np.arange(len(units)), takes.labels]
-    usual = {unit: float(np.median(own[units == unit])) for unit in takes.units}
+    medians = {unit: np.median(own[units == unit]) for unit in takes.units}
+    excess = own - np.array([medians[unit] for unit in units])
+    spread = OWN_SPREAD * np.bincount(takes.labels, excess) / np.bincount(takes.labels)
+    usual = {unit: level + np.minimum(spread, MOST_SPREAD) for unit, level in medians.items()}
     return Enrolment(takes, models, usual, held_out)
 
 

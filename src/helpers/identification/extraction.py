@@ -123,7 +123,9 @@ def _copies(read: dict[Recording, _File]) -> dict[str, str]:
     copies = {}
     by_sound: dict[str, Recording] = {}
     by_stem: dict[tuple[str, str], Recording] = {}
-    for file, result in read.items():
+    # The original is likely to be the largest, and to have the shortest name.
+    for file in sorted(read, key=lambda file: (-file.path.stat().st_size, len(file.name))):
+        result = read[file]
         first = by_sound.setdefault(result.digest, file)
         if first[:2] != file[:2]:
             raise InputError(

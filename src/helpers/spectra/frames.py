@@ -47,9 +47,8 @@ def mel_cepstra(power: Matrix, count: int) -> Matrix:
 
 @cache
 def _mel_filters() -> Matrix:
-    """Return a column for each triangle, evenly spaced in log(1 + f / 700), the mel scale."""
+    """Return a column for each triangle, evenly spaced on the mel scale, log(1 + f / 700)."""
     edges = 700 * (np.geomspace(1, 1 + SAMPLE_RATE / 2 / 700, MEL_BANDS + 2) - 1)
     frequencies = np.fft.rfftfreq(FFT, 1 / SAMPLE_RATE)
-    return np.transpose(
-        [np.interp(frequencies, e, [0, 1, 0]) for e in sliding_window_view(edges, 3)]
-    )
+    corners = sliding_window_view(edges, 3)
+    return np.transpose([np.interp(frequencies, each, [0, 1, 0]) for each in corners])
