@@ -40,7 +40,7 @@ from helpers.identification.extraction import Options, extract
 from helpers.identification.scores import estimate
 from helpers.identification.strangers import stranger_rates, stranger_trials
 from helpers.publishing import check_parameters, explore, open_study, open_words, say, tabulate
-from helpers.publishing.system_tables import score_table, stranger_table, worth_table
+from helpers.publishing.system_tables import TEST_SNRS, score_table, stranger_table, worth_table
 
 check_parameters(lpc_order=lpc_order, threshold=threshold, seed=seed)
 study = open_study(corpus)
@@ -92,7 +92,7 @@ say(
 # $$
 #
 # Step through the speakers. A point on the side of a peak sees far in one direction and little in
-# the other, so the two curves cross at each formant.
+# the other, so the two curves jump and swap places at each formant.
 
 # %% tags=["hide-input"]
 spectra = study.spectra(lpc_order)
@@ -100,11 +100,16 @@ explore(
     lambda speaker, vowel: figures.sided_profile(spectra[study.vowels.rows(speaker, vowel)[0]]),
     speaker=vowels.speakers,
     vowel=vowels.units,
-    caption="A speaker's first take, and how many points each band of its graph sees at lower and "
-    "at higher frequencies.",
+    caption="A speaker's first take, and how many points each band of its graph sees on its left, "
+    "at lower frequencies, and on its right.",
 )
 
 # %% [markdown]
+# Why degrees? On the vowels' validation takes we also tried each node's clustering, its reach in
+# two links, its neighbours' degree, the length of its links, and the edges of communities. None did
+# better than degrees split by side, and adding them gained nothing. Several LPC orders did help,
+# and so did frames on the words.
+#
 # We now have three systems. A **cepstrum** is the cosine series of a log spectrum, and has long
 # been the usual description of a voice. It needs no graph.
 #
@@ -137,7 +142,7 @@ tabulate(score_table(on_vowels))
 # %%
 words = open_words(corpus)
 options = Options(lpc_order=lpc_order)
-found = extract(words, options, runner, snrs=(30, 20, 10, 0))
+found = extract(words, options, runner, snrs=TEST_SNRS)
 spoken = found.takes
 on_words = compare_systems(spoken, runner, **settings)
 tabulate(score_table(on_words))
@@ -221,7 +226,8 @@ trials = stranger_trials(spoken, runner, seed=seed)
 explore(
     lambda units: figures.stranger_scores(trials[trials["units"] == units]),
     units=range(1, units + 1),
-    caption="The best score of each probe. To the right of the dashed line, someone is named.",
+    caption="The best score of each probe. To the right of the dashed line, someone is named. The "
+    "outermost bars hold all that lies beyond them.",
 )
 tabulate(stranger_table(trials))
 
@@ -235,7 +241,7 @@ rates = stranger_rates(trials[trials["units"] == units])
 say(
     f"""Among {people} speakers, the paper's four metrics reach an F1 of **{f1["paper"]:.2f}**. The
     degrees of visibility graphs reach **{f1["graph"]:.3f}**, and cepstra **{f1["baseline"]:.3f}**.
-    From one take, {verdict(on_words)}. """
+    From one clean take, {verdict(on_words)}. """
     + (
         "So the graph holds much more than its four metrics tell, but it does not beat a simpler "
         "description with no graph."
@@ -243,7 +249,12 @@ say(
         else ""
     ),
     f"""With noise at an SNR of 10 dB in the test recordings, one take is enough for `graph`
-    {in_noise["graph"]:.0%} of the time, and for `baseline` {in_noise["baseline"]:.0%}.""",
+    {in_noise["graph"]:.0%} of the time, and for `baseline` {in_noise["baseline"]:.0%}. """
+    + (
+        f"**In noise, `{in_noise.idxmax()}` wins clearly.**"
+        if abs(in_noise["graph"] - in_noise["baseline"]) > 0.1
+        else ""
+    ),
     f"""From {units} clean {words.noun}s, `identify` names the right speaker
     {rates["right"].mean:.1%} of the time. It names someone for {rates["stranger"].mean:.1%} of
     strangers' probes, though with so few probes the true rate could be

@@ -35,7 +35,8 @@ import pandas as pd
 from helpers import figures, load_audio, lpc_coefficients, lpc_spectra, segment_recording
 from helpers.audio.degrade import add_noise
 from helpers.audio.examples import join_sounds, with_artefacts
-from helpers.audio.segments import REASONS, denoise
+from helpers.audio.segments import denoise
+from helpers.audio.sorting import REASONS
 from helpers.audio.synthesis import Voice, synthesise
 from helpers.corpora.joined import segmenter_counts
 from helpers.publishing import (
@@ -163,7 +164,8 @@ explore(
 # $$
 #
 # The depth $D$ is the parameter `silence_db`. A gap of less than half the recording's usual pause
-# does not end a take, since a word may hold one, as *tattoo* does.
+# does not end a take, since a word may hold one, as *tattoo* does. A long sound with deep
+# dips, as hum or an echo makes of several takes, is split again at its own floor.
 #
 # Make the depth small, and the takes lose their quiet edges. Make it large, and the line comes to
 # rest on the noise.
@@ -180,7 +182,7 @@ explore(
 # %% [markdown]
 # ## What is not a take?
 #
-# Five rules stand in for the authors' ears. None of them knows who is speaking, and each dropped
+# A few rules stand in for the authors' ears. None of them knows who is speaking, and each dropped
 # sound is listed with its reason, so you can check it.
 
 # %% tags=["hide-input"]
@@ -220,8 +222,8 @@ say(
 )
 
 # %% [markdown]
-# These tests are kind in two ways: the noise is steady, and nobody else talks. A second voice or a
-# voiced cough can pass as a take. `speakerbook study --out` writes a Praat TextGrid for
+# These tests are kind in two ways: the noise is steady, and nobody else talks. A second voice, a beep or
+# a voiced cough can pass as a take, and so can mild clipping. `speakerbook study --out` writes a Praat TextGrid for
 # each of your recordings, and it is worth opening a few.
 #
 # ## Exercises

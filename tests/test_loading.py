@@ -12,6 +12,7 @@ from sounds import VOICES, encode, likeness, recording, save_wav
 
 from helpers import InputError, load_audio
 from helpers.audio import decode
+from helpers.audio.synthesis import synthesise
 from helpers.corpora.store import Store
 
 SPEECH = np.round(recording() * 32768) / 32768
@@ -24,6 +25,8 @@ CODECS = {
     "a.aiff": ("pcm_s16be", {}),
     "a.flac": ("flac", {}),
     "a.mp3": ("libmp3lame", {}),
+    "bare.mp3": ("libmp3lame", {"write_xing": "0"}),
+    "a.avi": ("pcm_s16le", {}),
     "a.m4a": ("aac", {}),
     "fast.m4a": ("aac", {"movflags": "faststart"}),
     "a.aac": ("aac", {}),
@@ -66,7 +69,8 @@ def test_a_file_that_is_cut_short_is_refused_every_time(tmp_path, name):
     path = saved(tmp_path, name)
     whole = path.read_bytes()
     for share in (0.37, 0.61, 0.61, 0.83):
-        path.write_bytes(whole[: int(share * len(whole))])
+        # Each cut is inside a frame. One between two cannot be seen in a bare MP3.
+        path.write_bytes(whole[: int(share * len(whole)) + 9])
         assert re.search("cut short|damaged", refusal(path))
 
 
@@ -87,6 +91,18 @@ def test_a_wav_header_may_leave_its_size_open_but_not_understate_it(tmp_path):
         np.testing.assert_array_equal(load_audio(path)[0], SPEECH)
     path.write_bytes(save_wav(path, SPEECH[:16000]).read_bytes()[:44] + whole[44:])
     assert "would be lost" in refusal(path)
+
+
+def test_tags_and_padding_after_the_sound_are_no_damage(tmp_path):
+    for name, tail in (
+        ("a.flac", b"TAG" + bytes(125)),
+        ("a.wav", bytes(9000)),
+        ("a.mp3", bytes(999)),
+    ):
+        path = saved(tmp_path, name)
+        length = len(load_audio(path)[0])
+        path.write_bytes(path.read_bytes() + tail)
+        assert len(load_audio(path)[0]) == pytest.approx(length, abs=576)
 
 
 def test_each_shared_format_holds_the_same_three_seconds():
@@ -119,11 +135,22 @@ def test_resampling_keeps_the_band_and_lets_nothing_alias_into_it(tmp_path, sr):
         (SPEECH, SILENCE),
         (SILENCE, SPEECH),
         (HISS, SPEECH),
+        (HISS * (np.arange(len(HISS)) > 8000), SPEECH),
         (0.05 * SPEECH, SPEECH),
         (SILENCE, SILENCE, SPEECH, HISS, SILENCE, SILENCE),
         (SPEECH, signal.lfilter(np.r_[np.zeros(9), 0.8, np.zeros(60), 0.3], 1, SPEECH)),
     ],
-    ids=["copies", "opposite", "left", "right", "hiss", "bleed", "5.1", "second microphone"],
+    ids=[
+        "copies",
+        "opposite",
+        "left",
+        "right",
+        "hiss",
+        "late hiss",
+        "bleed",
+        "5.1",
+        "second microphone",
+    ],
 )
 def test_one_talker_on_several_channels_is_the_mono_recording(tmp_path, channels):
     samples, _ = load_audio(save_wav(tmp_path / "a.wav", np.transpose(channels)))
@@ -137,9 +164,19 @@ def test_one_talker_on_several_channels_is_the_mono_recording(tmp_path, channels
         (SPEECH, 0.03 * OTHER),
         (np.r_[SPEECH, HISS], np.r_[HISS, OTHER]),
         (np.r_[SPEECH, 0.2 * OTHER], np.r_[0.2 * SPEECH, OTHER]),
+        (np.r_[SPEECH, 0.03 * OTHER], np.r_[0.03 * SPEECH, OTHER]),
+        (np.r_[SPEECH, SPEECH, 0 * OTHER], np.r_[0.2 * SPEECH, 0.2 * SPEECH, OTHER]),
         (SPEECH, OTHER * (np.abs(SPEECH) > 0.01)),
     ],
-    ids=["at once", "one far quieter", "in turn", "with crosstalk", "in step"],
+    ids=[
+        "at once",
+        "one far quieter",
+        "in turn",
+        "crosstalk",
+        "faint crosstalk",
+        "echo",
+        "in step",
+    ],
 )
 def test_two_talkers_are_mixed_only_when_asked(tmp_path, left, right):
     path = save_wav(tmp_path / "call.wav", np.c_[left, right])
@@ -147,6 +184,12 @@ def test_two_talkers_are_mixed_only_when_asked(tmp_path, left, right):
     for channel, expected in ((0, left), ("Right", right), ("mix", (left + right) / 2)):
         np.testing.assert_allclose(load_audio(path, channel=channel)[0], expected, atol=2e-5)
     assert "no channel 2" in refusal(path, channel=2)
+
+
+def test_a_vowel_with_no_pause_is_not_taken_for_the_unused_channel(tmp_path):
+    held = np.round(synthesise(VOICES[0], "a", sr=16000, duration=2).samples * 32768) / 32768
+    samples, _ = load_audio(save_wav(tmp_path / "a.wav", np.c_[HISS[:32000], held]))
+    np.testing.assert_array_equal(samples, held)
 
 
 def test_a_second_sound_track_is_a_second_channel(tmp_path):

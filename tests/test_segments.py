@@ -71,6 +71,43 @@ def test_a_faint_voice_and_an_endless_one_are_dropped():
     assert list(table["dropped"]) == ["", "", "", "faint", "long"]
 
 
+def test_a_knock_is_dropped_and_a_creaky_vowel_is_not():
+    time = np.arange(SR // 4) / SR
+    knock = 0.4 * np.sin(2 * np.pi * 180 * time) * np.exp(-time / 0.04)
+    pulses = np.zeros(SR // 2)
+    pulses[np.cumsum(np.random.default_rng(0).integers(110, 220, 24))] = 1
+    creak = signal.lfilter([0.15], [1, -1.8, 0.955], pulses)
+    table = segment_recording(spaced([*TAKES[:3], knock, creak], 0.5), SR).table
+    assert list(table["dropped"]) == ["", "", "", "short", ""]
+
+
+@pytest.mark.parametrize("change", ["dithered padding", "fade-in", "hum from half-way"])
+def test_takes_are_found_over_a_floor_that_changes(change):
+    samples, times = join_sounds(TAKES * 3, SR, 20, seed=0)
+    time = np.arange(len(samples)) / SR
+    if change == "dithered padding":
+        samples = np.r_[samples, np.random.default_rng(0).normal(0, 2e-5, 2 * SR)]
+    elif change == "fade-in":
+        samples, times = (
+            np.r_[samples[: SR // 4].repeat(8) * time[: 2 * SR - 2] / 2, samples],
+            times + 2,
+        )
+    else:
+        samples += 0.04 * np.sin(2 * np.pi * 100 * time) * (time > time[-1] / 2)
+    assert count_found(times, segment_recording(samples, SR).table) == (18, 0)
+
+
+@pytest.mark.parametrize("fall", [[0, -12], [0, 0, -12, -12], [0, 0, -20, -20]])
+def test_the_quiet_end_of_a_fading_vowel_is_not_a_pause(fall):
+    vowel = synthesise(Voice(), "a", duration=5).samples
+    vowel *= 10 ** (
+        np.interp(np.linspace(0, len(fall) - 1, len(vowel)), range(len(fall)), fall) / 20
+    )
+    found = segment_recording(vowel, SR)
+    np.testing.assert_allclose(kept(vowel), [[0, 5]], atol=0.05)
+    np.testing.assert_allclose(found.samples, vowel - vowel.mean())
+
+
 def test_the_pause_that_parts_takes_follows_the_speakers_pace():
     assert len(kept(spaced(TAKES, 0.16))) == 6
     assert len(kept(spaced(TAKES * 2, 0.16, 0.8))) == 6  # Words of two syllables.

@@ -89,7 +89,7 @@ def test_a_study_counts_what_was_said_and_holds_out_whole_files(studied):
     assert (result["speakers"], result["segments"], result["units"]) == (3, 48, ["a", "sí"])
     assert result["speaker_names"] == [MARKUP, FORMULA, ANA]
     assert result["ignored"] == {f"{FORMULA}/notes.txt": "not audio"}
-    assert result["split_by"] == "file"
+    assert result["split_by"] == "mixed"  # One unit's files are in two folders.
     assert result["f1"].keys() == {"paper", "graph", "baseline"}
     assert result["f1"]["graph"] == result["f1"]["baseline"] == 1
     assert result["f1_interval"]["graph"][0] == pytest.approx(0.025 ** (1 / 24))
@@ -129,7 +129,7 @@ def test_the_report_opens_offline_and_shows_names_as_text(studied, browser):
         pages.check_sliders(page)
         text = page.locator("article").inner_text()
         assert f"{result['f1']['paper']:.3f}" in text
-        assert "whole files were held out" in text
+        assert result["protocol"] in text
         assert MARKUP in page.locator("td").all_inner_texts()
         assert MARKUP in page.locator(".legendtext").all_text_contents()
 
@@ -151,7 +151,7 @@ def test_two_speakers_with_one_file_of_one_unit_are_split_by_take(tmp_path):
     for s in range(2):
         save_wav(tmp_path / f"00{s}" / "o.wav", recording(VOICES[s], "o", count=7))
     text = " ".join(speakerbook("study", tmp_path)[0].split())
-    assert "2 speakers, 1 unit and 14 takes" in text
+    assert "2 speakers, 1 unit (o) and 14 takes" in text
     assert "Split by take" in text
     assert "No test take was filtered" in text
     selected = answer("study", tmp_path, "--select-first", "--threshold", 0.5)
@@ -177,16 +177,30 @@ def test_every_unreadable_recording_is_named(folder):
     assert "a_4.wav: it is silent" in message
 
 
-def test_a_copy_is_not_a_second_recording(folder, tmp_path):
-    first = folder / FORMULA / "a_1.wav"
-    shutil.copy(first, first.with_name("a_1 copy.dat"))
-    encode(first.with_suffix(".mp3"), "libmp3lame", recording(VOICES[1], seed=10))
-    probe = save_wav(tmp_path / "a.wav", recording(seed=99))
-    notes = " ".join(answer("identify", folder, probe)["notes"])
-    assert "a copy of" in notes
-    assert "in another format" in notes
-    shutil.copy(first, folder / MARKUP / "a_3.wav")
-    assert "the same sound under different labels" in refusal("study", folder)
+def test_a_copy_is_not_a_second_recording_however_it_was_made(folder, tmp_path):
+    here, samples = folder / FORMULA, recording(VOICES[1], seed=10)
+    shutil.copy(here / "a_1.wav", here / "a_1 copy.dat")
+    encode(here / "a_converted.mp3", "libmp3lame", samples)
+    save_wav(here / "a_turned down.wav", 0.3 * samples)
+    save_wav(here / "a_cut out.wav", samples[:15000])
+    encode(here / "a_1.flac", "flac", recording(VOICES[1], seed=77))  # Only the name is the same.
+    shutil.copy(here / "a_1.wav", folder / MARKUP / "a_3.wav")
+    study = answer("study", folder)
+    assert study["segments"] == 48 + 4 + 4
+    assert [each["reason"] for each in study["dropped"]] == ["copy"] * 13
+    assert "same sound has different labels" in study["notes"][0]
+    probe = encode(tmp_path / "a.m4a", "aac", recording(VOICES[0], seed=0))
+    assert "a match shows nothing" in answer("identify", folder, probe)["notes"][0]
+
+
+def test_numbered_units_are_pointed_out_and_earlier_results_are_not(tmp_path):
+    for s in range(2):
+        for n in (1, 2):
+            save_wav(tmp_path / f"s{s}" / f"o {n}.wav", recording(VOICES[s], "o", seed=n))
+    deliver(tmp_path / "results", {"scores.csv": b"1"})
+    result = answer("study", tmp_path)
+    assert "'o 1', 'o 2'" in result["notes"][0]
+    assert result["ignored"] == {}
 
 
 def test_speakers_are_folded_and_a_wrong_layout_is_explained(tmp_path, monkeypatch):
@@ -240,12 +254,21 @@ def test_identify_names_an_enrolled_speaker_from_some_of_the_units(original, tmp
     assert (name or "None of them") in text.splitlines()[0]
 
 
+def test_identify_points_out_a_probe_that_does_not_belong(original, tmp_path):
+    for name, voice, count in (("a_1", 0, 50), ("a_2", 3, 1), ("sí", 0, 2)):
+        vowel = "a" if name[0] == "a" else "i"
+        save_wav(tmp_path / f"{name}.wav", recording(VOICES[voice], vowel, count, seed=98))
+    result = answer("identify", original, tmp_path)
+    assert result["speaker"] == ANA
+    assert f"a_2.wav does not resemble {ANA}" in result["notes"][0]
+
+
 def test_identify_asks_which_side_of_a_call(original, tmp_path):
-    left, right = (recording(VOICES[s], seed=50 + s)[:35000] for s in (0, 1))
+    left, right = (recording(VOICES[s], seed=50 + s)[:35000] for s in (0, 2))
     probe = save_wav(tmp_path / "a.wav", np.c_[left, right])
     assert "--channel" in refusal("identify", original, probe)
     names = [answer("identify", original, probe, "--channel", c)["speaker"] for c in ("left", 1)]
-    assert names == [ANA, FORMULA]
+    assert names == [ANA, MARKUP]
 
 
 def test_identify_explains_a_probe_that_it_cannot_use(folder, tmp_path):

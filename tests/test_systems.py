@@ -38,7 +38,8 @@ def made_up(centres, takes=8, seed=0):
     graph, cepstra = means + rng.normal(size=(2, *means.shape))
     lpc = np.c_[np.ones(len(rows)), rng.normal([-0.5, 0, 0], 0.12, (len(rows), 3))]
     features = Features(lpc, graph[:, :4].copy(), graph, cepstra)
-    return Takes(pd.DataFrame(rows, columns=["speaker", "unit"]), features)
+    segments = pd.DataFrame(rows, columns=["speaker", "unit"])
+    return Takes(segments.assign(file=segments["unit"]), features)
 
 
 CENTRES = np.random.default_rng(1).normal(0, 1.2, (9, 40))
@@ -114,6 +115,13 @@ def test_a_split_uses_every_take_and_keeps_test_files_to_themselves(seed):
         assert not set(files[split == "test"]) & set(files[split != "test"])
     if len(sizes) > 2:
         assert not set(files[split == "train"]) & set(files[split == "validation"])
+
+
+def test_a_speakers_subfolders_are_held_out_whole():
+    files = [f"s/day {day}/a_{take}.wav" for day in (1, 2) for take in range(5)]
+    segments = pd.DataFrame({"speaker": "s", "unit": "a", "file": files})
+    tested = {tuple(np.flatnonzero(hold_out(segments, seed=seed) == "test")) for seed in range(9)}
+    assert tested == {(0, 1, 2, 3, 4), (5, 6, 7, 8, 9)}
 
 
 def test_no_system_learns_from_a_test_take_and_every_test_take_is_answered():
@@ -198,8 +206,16 @@ def test_enrolled_speakers_who_sound_alike_raise_the_threshold():
     assert distinct.threshold(["a"]) > distinct.threshold(["a", "b"])
 
 
+def test_probes_from_two_enrolled_speakers_name_nobody():
+    enrolment = enrol(made_up(CENTRES[:4]))
+    scores = np.array([[1.2, 0, 0, 0]] * 4 + [[0, 1.2, 0, 0]])
+    units = np.array([*"ababa"])
+    assert enrolment.decide(scores[:4], units[:4], np.array([*"1234"])).speaker == "s0"
+    assert "5 fits s1" in enrolment.decide(scores, units, np.array([*"12345"])).doubt
+
+
 def test_a_near_tie_names_nobody():
     def named(*scores):
-        return Answer(pd.Series(scores, ["x", "y", "z"]), 0.5, ["a"]).speaker
+        return Answer(["x", "y", "z"], np.array(scores), 0.5, ["a"]).speaker
 
     assert [named(0.9, 0.85, 0), named(0.7, 0.9, 0), named(0.4, 0, 0)] == [None, "y", None]

@@ -6,16 +6,12 @@ from numpy.typing import NDArray
 
 from helpers.audio.levels import STEP, Vector, frame_levels, step_length
 
-#: A sound that stays within 15 dB of its peak for less than this many seconds is a click.
-SHORTEST = 0.05
-#: A longer take is not one vowel or word.
-LONGEST = 30
 #: A frame is voiced if it correlates this well with itself one period later,
 PERIODIC = 0.6
 #: at a pitch in this range, in Hz.
 PITCHES = (60, 600)
-#: A take is clipped if this share of its samples lies on flat tops.
-CLIPPED = 0.02
+#: A take is clipped if this share of its samples lies on flat tops: on each side, or on one.
+CLIPPED_BOTH, CLIPPED_ONE = 0.06, 0.02
 
 _WINDOW = 0.05
 _MOST_WINDOWS = 40
@@ -36,17 +32,21 @@ def is_voiced(samples: NDArray[np.floating], sr: int) -> bool:
     frames = sliding_window_view(samples, length)[starts].astype(np.float64)
     frames -= frames.mean(axis=1, keepdims=True)
     frames /= np.abs(frames).max() or 1
-    return _periodicity(frames, sr) >= PERIODIC or (
-        loud_seconds(levels) > 0.15 and _creaks(frames, sr)
-    )
+    periodic = _periodicity(frames, sr) >= PERIODIC
+    return periodic or (loud_seconds(levels) > 0.15 and _creaks(frames, sr))
+
+
+def mean_frequency(samples: Vector, sr: int) -> float:
+    """Return about the root mean square of a sound's frequencies, in Hz."""
+    ratio = np.diff(samples).var() / (samples.var() + np.finfo(np.float64).tiny)
+    return float(np.sqrt(ratio) * sr / (2 * np.pi))
 
 
 def _creaks(frames: Vector, sr: int) -> bool:
     """Creak is irregular, but it comes in pulses that ring low. A breath has no pulses."""
     squares, tiny = frames**2, np.finfo(np.float64).tiny
     kurtosis = (squares**2).mean(axis=1) / (squares.mean(axis=1) ** 2 + tiny)
-    hertz = np.sqrt((np.diff(frames) ** 2).sum() / (squares.sum() + tiny)) * sr / (2 * np.pi)
-    return bool(np.median(kurtosis) > 3.8 and hertz < 1500)
+    return bool(np.median(kurtosis) > 3.8 and mean_frequency(frames, sr) < 1500)
 
 
 def _periodicity(frames: Vector, sr: int) -> float:
@@ -63,8 +63,8 @@ def _periodicity(frames: Vector, sr: int) -> float:
     return float(np.percentile((correlation * beyond).max(axis=1), 75))
 
 
-def clipped_share(samples: Vector) -> float:
-    """Return the share of samples on flat tops, or 0 if the tops are as round as a voice's.
+def is_clipped(samples: Vector) -> bool:
+    """Say whether a waveform's tops are flat, where a voice's are round.
 
     Flatness is judged against the waveform's own slopes, so clipping is found at any level and
     after resampling. The samples must have no offset.
@@ -73,24 +73,30 @@ def clipped_share(samples: Vector) -> float:
     smooth = np.convolve(samples, [0.5, 0.5], "valid")
     sides = smooth, -smooth
     heights = np.percentile(sides, 99.5, axis=1)
+    # A recorder's limits are the same both ways. One side of a vowel can be flat by nature, so one
+    # side alone must be flatter, and more nearly level than a lossy codec leaves it.
     reaching = [pair for pair in zip(sides, heights, strict=True) if pair[1] > 0.85 * heights.max()]
-    shares = [_flat_share(side, height, 0.2, 0.04) for side, height in reaching]
-    if len(shares) == 2 and all(shares):
-        return sum(shares)
-    # One side of a vowel can be nearly flat by nature, so one side alone must be flatter.
-    return sum(_flat_share(side, height, 0.12, 0.02) for side, height in reaching)
+    both = [_flat_tops(side, height, 0.6, 0.18) for side, height in reaching]
+    if len(both) == 2 and min(map(len, both)) > CLIPPED_BOTH * len(smooth):
+        lower, higher = sorted(float(np.median(tops)) for tops in both)
+        if lower > 0.95 * higher:
+            return True
+    for side, height in reaching:
+        tops = _flat_tops(side, height, 0.75, 0.12)
+        enough = len(tops) >= max(CLIPPED_ONE * len(smooth), 20)
+        if enough and np.mean(np.abs(tops / np.median(tops) - 1) < 0.02) > 0.6:
+            return True
+    return False
 
 
-def _flat_share(side: Vector, height: float, slope: float, ripple: float) -> float:
-    """Count tops with under `slope` of the flanks' slope, that stay within `ripple` of a level."""
+def _flat_tops(side: Vector, height: float, above: float, slope: float) -> Vector:
+    """Return the samples over a share of the height, if they have under a share of the slope.
+
+    A sine wave's tops have a third of the slope of its flanks, or more.
+    """
     slopes = np.diff(side)
-    top = np.minimum(side[1:], side[:-1]) > 0.75 * height
-    flank = ~top & (np.maximum(side[1:], side[:-1]) > 0.4 * height)
-    if height <= 0 or top.sum() < 20 or not flank.any():
-        return 0.0
-    # A sine wave's tops have a third of the slope of its flanks.
-    flat = np.median(slopes[top] ** 2) < slope**2 * np.mean(slopes[flank] ** 2)
-    tops = side[1:][top]
-    # Heavy clipping rings when it is resampled, so its tops are wide but not level.
-    level = np.mean(np.abs(tops / np.median(tops) - 1) < ripple) > 0.6 or top.mean() > 0.2
-    return float(top.mean() * (flat and level))
+    top = np.minimum(side[1:], side[:-1]) > above * height
+    flank = ~top & (np.maximum(side[1:], side[:-1]) > above / 2 * height)
+    measurable = height > 0 and top.any() and flank.any()
+    flat = measurable and np.median(slopes[top] ** 2) < slope**2 * np.mean(slopes[flank] ** 2)
+    return side[1:][top & flat]

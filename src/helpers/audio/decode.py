@@ -30,7 +30,7 @@ _AMR_FRAMES_A_SECOND = 50
 # These report lost data only in the log, and may meet it while the file is being opened.
 _LOGGING_FORMATS = ("matroska,webm", "ogg")
 # When these are streamed they have no length, and their last packet always seems short.
-_STREAMED_FORMATS = ("wav", "caf", "aiff")
+_STREAMED_FORMATS = ("wav", "aiff")
 _TAGS = (b"ID3", b"TAG", b"APETAGEX")
 _LOG_LOCK = Lock()
 
@@ -203,7 +203,7 @@ def _stated_seconds(container: InputContainer, track: av.AudioStream) -> float:
     if track.duration and track.time_base and (alone or form != "asf"):  # ASF's is the video's.
         start = max(track.start_time or 0, 0) if form == "ogg" else 0
         seconds = float((track.duration - start) * track.time_base)
-        placeholder = seconds * (track.bit_rate or 0) / 8 >= UNKNOWN_SIZE > container.size
+        placeholder = seconds * (track.bit_rate or 0) / 8 >= UNKNOWN_SIZE > (container.size or 0)
         return 0.0 if placeholder else seconds
     if container.duration and alone:
         return (container.duration - max(container.start_time or 0, 0)) / av.time_base

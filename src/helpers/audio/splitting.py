@@ -45,9 +45,8 @@ def noise_level(levels: Vector) -> float:
     return float(levels.max() - DEPTH)
 
 
-def thresholds(levels: Vector, silence_db: float) -> Thresholds:
+def thresholds(levels: Vector, noise: float, silence_db: float) -> Thresholds:
     """Put silence at `silence_db` below the speech, or just above the noise if that is higher."""
-    noise = noise_level(levels)
     speech = float(np.percentile(levels[levels > noise + PEAK_OVER_NOISE], 90))
     return Thresholds(speech, noise, max(speech - silence_db, noise + EDGE_OVER_NOISE))
 

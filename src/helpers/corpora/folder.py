@@ -16,6 +16,8 @@ LAYOUT = "<speaker>/<unit>[_anything].<ext>"
 MAX_SPEAKERS = 1000
 MAX_UNITS = 200
 MAX_FILES = 200_000
+#: The list of what a command wrote, which marks a folder of results.
+RESULTS_MANIFEST = ".speakerbook-results.json"
 
 #: A file with one of these endings must be readable. Any other is used if it has a sound track.
 _AUDIO_ENDING = re.compile(
@@ -23,6 +25,7 @@ _AUDIO_ENDING = re.compile(
     r"|wave?|web[am]|wma|wv)",
     re.IGNORECASE,
 )
+_RESULT_ENDINGS = (".csv", ".html", ".TextGrid")
 
 
 class Recording(NamedTuple):
@@ -40,7 +43,7 @@ class Recordings:
     """The audio files of a folder or a corpus."""
 
     files: list[Recording]
-    #: By name, what was left out and why. Hidden files are not listed.
+    #: By name, what was left out and why. Hidden files and our own results are not listed.
     ignored: dict[str, str]
 
 
@@ -56,6 +59,10 @@ def read_folder(folder: Path) -> Recordings:
     for path in _visible_files(folder):
         name = _text(path.relative_to(folder).as_posix())
         top, inside, _ = name.partition("/")
+        if path.suffix in _RESULT_ENDINGS and any(
+            (up / RESULTS_MANIFEST).exists() for up in path.parents
+        ):
+            continue
         if not _is_audio(path):
             ignored[name] = "not audio"
         elif not inside:

@@ -86,8 +86,8 @@ def sided_profile(spectrum: NDArray[np.float64]) -> go.Figure:
     centres = coarse(FREQUENCIES.reshape(BANDS, -1).mean(axis=1), 0)
     steps: Trace = {"mode": "lines+markers", "marker": {"size": 4}}
     degrees = [
-        line(centres, coarse(lower, 1), "#3388CC", name="Looking down", **steps),
-        line(centres, coarse(higher, 1), ACCENT, name="Looking up", **steps),
+        line(centres, coarse(lower, 1), "#3388CC", name="To the left", **steps),
+        line(centres, coarse(higher, 1), ACCENT, name="To the right", **steps),
     ]
     seen = {"title": "Points seen", "type": "log", "range": [-0.1, 2.7], "dtick": 1}
     return stack(

@@ -4,10 +4,9 @@ A take's score for a speaker says how much nearer it is to them than to the othe
 of squared distances, averaged over the `graph` and `baseline` systems. It is no probability.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from helpers.identification.features import Features, Takes
@@ -37,28 +36,35 @@ LEAD = 0.1
 _FOLDS = 5
 _DRAWS = 100
 
+Names = NDArray[np.str_]
+
 
 @dataclass(frozen=True)
 class Answer:
     """Who spoke, if it was one of the enrolled speakers."""
 
-    #: By speaker.
-    scores: "pd.Series[float]"
+    speakers: list[str]
+    scores: Matrix
     threshold: float
     #: The units that the answer rests on.
     units: list[str]
+    #: By probe file: the answer from it alone.
+    by_file: dict[str, "Answer"] = field(default_factory=dict)
 
     @property
-    def ranking(self) -> "pd.Series[float]":
-        """The scores, best first."""
-        return self.scores.sort_values(ascending=False, kind="stable")
+    def ranking(self) -> list[tuple[str, float]]:
+        """Each speaker and their score, best first."""
+        return sorted(zip(self.speakers, self.scores.tolist(), strict=True), key=lambda p: -p[1])
 
     @property
     def doubt(self) -> str:
         """Why nobody is named, or ""."""
-        (first, best), (second, next_best) = self.ranking.iloc[:2].items()
+        (first, best), (second, next_best) = self.ranking[:2]
         if best < self.threshold:
             return "no score reaches the threshold"
+        for file, alone in self.by_file.items():
+            if alone.speaker not in (None, first):
+                return f"the probes disagree: most fit {first}, but {file} fits {alone.speaker}"
         if next_best >= self.threshold and best - next_best < LEAD:
             return f"{first} and {second} fit about equally well"
         return ""
@@ -66,7 +72,7 @@ class Answer:
     @property
     def speaker(self) -> str | None:
         """The speaker, or None for none of them."""
-        return None if self.doubt else str(self.scores.idxmax())
+        return None if self.doubt else self.ranking[0][0]
 
 
 @dataclass(frozen=True)
@@ -74,12 +80,14 @@ class Enrolment:
     """Models of some speakers, and how their own takes fared when held out."""
 
     takes: Takes
+    speakers: list[str]
     #: A pair for each fold. Probes meet these, and so fare as the held-out takes did.
     models: list[list[Gaussians]]
     #: By unit and speaker: the usual log distance from a held-out take to its own speaker.
     usual: dict[str, Matrix]
     #: The log distance from each enrolled take, while it was held out, to each speaker.
     held_out: Matrix
+    _thresholds: dict[tuple[str, ...], float] = field(default_factory=dict)
 
     def scores(self, probe: Takes) -> Matrix:
         """Return a score for each take (rows) and speaker (columns)."""
@@ -93,13 +101,18 @@ class Enrolment:
         Each enrolled speaker plays the stranger, with one take of each unit. A few speakers say
         little about strangers, so the threshold never falls below `FLOOR`.
         """
+        if tuple(units) not in self._thresholds:
+            self._thresholds[tuple(units)] = self._calibrate(units)
+        return self._thresholds[tuple(units)]
+
+    def _calibrate(self, units: list[str]) -> float:
         caps = self._caps(self.takes.segments["unit"].to_numpy())
-        own = self.takes.labels[:, None] == np.arange(len(self.takes.speakers))
+        own = self.takes.labels[:, None] == np.arange(len(self.speakers))
         as_self = _scores(self.held_out, caps)[own]
         as_stranger = _scores(np.where(own, np.nan, self.held_out), caps)
         rng, rows = np.random.default_rng(0), groups(self.takes.segments)
         selves, strangers = [], []
-        for speaker in self.takes.speakers:
+        for speaker in self.speakers:
             drawn = np.array([rng.choice(rows[speaker, unit], _DRAWS) for unit in units])
             selves.append(as_self[drawn].mean(axis=0))
             strangers.append(np.nanmax(as_stranger[drawn].mean(axis=0), axis=1))
@@ -109,13 +122,21 @@ class Enrolment:
 
     def identify(self, probe: Takes) -> Answer:
         """Rank the speakers for one person's takes of any of the enrolled units."""
-        by_take = pd.DataFrame(self.scores(probe), columns=self.takes.speakers)
-        # Units count equally, however many takes each has.
-        scores = by_take.groupby(probe.segments["unit"]).mean().mean()
-        return Answer(scores, self.threshold(probe.units), probe.units)
+        return self.decide(self.scores(probe), *probe.segments[["unit", "file"]].to_numpy().T)
+
+    def decide(self, scores: Matrix, units: Names, files: Names) -> Answer:
+        """Answer from the `scores` of some takes. Units count equally, whatever their takes."""
+
+        def answer(marked: NDArray[np.bool_]) -> Answer:
+            used = sorted(set(units[marked]))
+            means = np.mean([scores[marked & (units == unit)].mean(axis=0) for unit in used], 0)
+            return Answer(self.speakers, means, self.threshold(used), used)
+
+        alone = {file: answer(files == file) for file in sorted(set(files))}
+        return replace(answer(np.ones(len(units), bool)), by_file=alone)
 
     def _caps(self, units: NDArray[np.str_]) -> Matrix:
-        cap = CAP[0] + CAP[1] * float(np.log(len(self.takes.speakers)))
+        cap = CAP[0] + CAP[1] * float(np.log(len(self.speakers)))
         return np.array([self.usual[unit] for unit in units]) + cap
 
 
@@ -138,7 +159,7 @@ def enrol(takes: Takes) -> Enrolment:
     excess = own - np.array([medians[unit] for unit in units])
     spread = OWN_SPREAD * np.bincount(takes.labels, excess) / np.bincount(takes.labels)
     usual = {unit: level + np.minimum(spread, MOST_SPREAD) for unit, level in medians.items()}
-    return Enrolment(takes, models, usual, held_out)
+    return Enrolment(takes, takes.speakers, models, usual, held_out)
 
 
 def _views(features: Features) -> tuple[Matrix, Matrix]:

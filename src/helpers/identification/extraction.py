@@ -1,6 +1,8 @@
 """From files to features, one cached job a file."""
 
 import hashlib
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,18 +10,23 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from helpers.audio.channels import Channel
 from helpers.audio.degrade import add_noise
 from helpers.audio.load import load_audio
 from helpers.audio.segments import denoise, segment_recording
-from helpers.corpora.folder import Recording, Recordings
+from helpers.corpora.folder import Recordings
 from helpers.errors import InputError, some
+from helpers.identification.copies import find_copies
 from helpers.identification.features import Features, Takes, describe_audio
+from helpers.identification.selection import groups
 from helpers.runtime.files import digest_file
 from helpers.runtime.runner import Runner
 from helpers.settings import LPC_ORDER, SILENCE_DB
 from helpers.spectra.lpc import SAMPLE_RATE
+
+Rows = NDArray[np.int64]
 
 
 class Options(NamedTuple):
@@ -35,9 +42,10 @@ class Extraction:
     """All that was found in a set of recordings."""
 
     takes: Takes
-    #: A row a sound, kept or not: `speaker`, `unit`, `file`, `start`, `end` and `dropped`.
+    #: A row a sound, kept or not: `speaker`, `unit`, `file`, `start`, `end` and `dropped`,
+    #: which may also be "copy".
     sounds: pd.DataFrame
-    #: A row a file that was used, indexed by name: `speaker`, `unit`, `seconds` and the `digest`
+    #: A row a file, indexed by name: `speaker`, `unit`, `seconds` and the `digest`
     #: of its samples.
     files: pd.DataFrame
     #: By name, the files that were not used, and why.
@@ -64,9 +72,6 @@ def extract(
     if faults := [result for result in results if isinstance(result, str)]:
         raise InputError(some(faults))
     read = {f: r for f, r in zip(recordings.files, results, strict=True) if isinstance(r, _File)}
-    ignored = recordings.ignored | _copies(read)
-    read = {file: result for file, result in read.items() if file.name not in ignored}
-
     sounds = pd.DataFrame(
         [(*file[:3], *sound) for file, result in read.items() for sound in result.sounds],
         columns=["speaker", "unit", "file", "start", "end", "dropped"],
@@ -80,10 +85,17 @@ def extract(
         names = some(list(files.index), ", ")
         raise InputError(f"no take of a vowel or word was found in {names}{dropped_note(sounds)}")
     clean, *noisy = map(Features.joined, zip(*described, strict=True))
-    kept = sounds[sounds["dropped"] == ""].drop(columns="dropped").reset_index(drop=True)
-    return Extraction(
-        Takes(kept, clean), sounds, files, ignored, dict(zip(snrs, noisy, strict=True))
-    )
+    kept = sounds[sounds["dropped"] == ""].drop(columns="dropped")
+    takes = Takes(kept.reset_index(drop=True), clean)
+
+    paths = {file.name: file.path for file in read}
+    copies = find_copies(takes, _later_files(takes, paths), paths, options.channel, runner)
+    copied = pd.Series(np.isin(np.arange(len(kept)), list(copies)), kept.index)
+    # If most of a file's takes are copies, the rest are too, and a codec has disguised them.
+    own = (~copied & (copied.groupby(kept["file"]).transform("mean") <= 0.5)).to_numpy()
+    sounds.loc[kept.index[~own], "dropped"] = "copy"
+    versions = {snr: each.rows(own) for snr, each in zip(snrs, noisy, strict=True)}
+    return Extraction(takes.where(own), sounds, files, recordings.ignored, versions)
 
 
 def dropped_note(sounds: pd.DataFrame) -> str:
@@ -118,31 +130,13 @@ def _read(path: Path, digest: str, options: Options, snrs: tuple[float, ...]) ->
     return _File(len(samples) / sr, hashlib.sha256(samples.data).hexdigest(), sounds, features)
 
 
-def _copies(read: dict[Recording, _File]) -> dict[str, str]:
-    """Find files that repeat another, since a copy would put one take on both sides of a split."""
-    copies = {}
-    by_sound: dict[str, Recording] = {}
-    by_stem: dict[tuple[str, str], Recording] = {}
-    # The original is likely to be the largest, and to have the shortest name.
-    for file in sorted(read, key=lambda file: (-file.path.stat().st_size, len(file.name))):
-        result = read[file]
-        first = by_sound.setdefault(result.digest, file)
-        if first[:2] != file[:2]:
-            raise InputError(
-                f"{first.name} and {file.name} hold the same sound under different labels; "
-                "remove one"
-            )
-        namesake = by_stem.setdefault((file.speaker, file.path.stem.casefold()), file)
-        if first != file:
-            copies[file.name] = f"a copy of {first.name}"
-        elif namesake.path.suffix != file.path.suffix and _same_times(read[namesake], result):
-            copies[file.name] = f"{namesake.name} in another format"
-    return copies
-
-
-def _same_times(one: _File, other: _File) -> bool:
-    """Allow for a codec's delay, and for a take that only one of the files drops."""
-    ours, theirs = ([start for start, _, why in each.sounds if not why] for each in (one, other))
-    if not ours or not theirs or abs(one.seconds - other.seconds) > 0.3:
-        return False
-    return bool(np.mean([np.abs(np.subtract(theirs, start)).min() < 0.15 for start in ours]) > 0.8)
+def _later_files(takes: Takes, paths: dict[str, Path]) -> Iterator[tuple[Rows, Rows]]:
+    """Pair each file's takes with their possible originals, of the same speaker and unit."""
+    names = takes.segments["file"].to_numpy()
+    for rows in groups(takes.segments).values():
+        counts = Counter(names[rows])
+        # An original is likely to have the most takes, the largest size and the shortest name.
+        order = sorted(counts, key=lambda n: (-counts[n], -paths[n].stat().st_size, len(n), n))
+        places = pd.Index(order).get_indexer(pd.Index(names[rows]))
+        for place in range(1, len(order)):
+            yield rows[places == place], rows[places < place]

@@ -1,7 +1,7 @@
 """What each system knows of a take."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +41,10 @@ class Features(NamedTuple):
         """Put several sets of takes one after another."""
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
+    def rows(self, marked: NDArray[np.bool_]) -> "Features":
+        """Keep the marked takes."""
+        return Features(*(array[marked] for array in self))
+
 
 @dataclass(frozen=True)
 class Takes:
@@ -72,12 +76,8 @@ class Takes:
 
     def where(self, marked: "NDArray[np.bool_] | pd.Series[bool]") -> "Takes":
         """Keep the marked takes."""
-        rows = np.flatnonzero(marked)
-        return replace(
-            self,
-            segments=self.segments.iloc[rows].reset_index(drop=True),
-            features=Features(*(array[rows] for array in self.features)),
-        )
+        kept = np.asarray(marked)
+        return Takes(self.segments[kept].reset_index(drop=True), self.features.rows(kept))
 
 
 def degree_profile(spectra: Matrix) -> Matrix:

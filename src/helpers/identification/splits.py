@@ -58,13 +58,13 @@ def split_segments(segments: pd.DataFrame, kept: NDArray[np.bool_], *, seed: See
 def hold_out(segments: pd.DataFrame, *, seed: Seed) -> Split:
     """Deal every segment to a part, knowing nothing of its sound.
 
-    The shares are the paper's. Where a speaker has several files of a unit (in a `file` column),
-    it is the files that are dealt, so no test segment shares a file with any other kind. If only
-    one file is left after the test, training and validation divide its takes.
+    The shares are the paper's. It is the `sittings` of each speaker and unit that are dealt, so
+    that no test segment shares one with any other kind. If only one is left after the test,
+    training and validation divide its takes, and if there is only one, so do all three.
     """
     rng = np.random.default_rng(seed)
     check_takes(segments, FEWEST_SEGMENTS)
-    files = pd.factorize(segments["file"])[0] if "file" in segments else np.zeros(len(segments))
+    files = pd.factorize(sittings(segments)["name"])[0]
     split = np.zeros(len(segments), dtype=np.array(PARTS).dtype)
     for rows in groups(segments).values():
         lots = [rows[files[rows] == file] for file in np.unique(files[rows])]
@@ -78,6 +78,22 @@ def hold_out(segments: pd.DataFrame, *, seed: Seed) -> Split:
         for part, dealt in zip(PARTS, (rest[:train], rest[train:], lots[:test]), strict=True):
             split[np.concatenate(dealt)] = part
     return split
+
+
+def sittings(segments: pd.DataFrame) -> pd.DataFrame:
+    """Return the `name` of the largest lot that each segment can be held out in, and its `kind`.
+
+    That is the "folder" if the speaker's files of the unit lie in several, or else the "file" if
+    there are several, or else the "take".
+    """
+    files = segments["file"].astype(str) if "file" in segments else pd.Series("", segments.index)
+    folders = files.str.rpartition("/")[0]
+    several_folders, several_files = (
+        each.groupby([segments["speaker"], segments["unit"]]).transform("nunique") > 1
+        for each in (folders, files)
+    )
+    kind = np.select([several_folders, several_files], ["folder", "file"], "take")
+    return pd.DataFrame({"name": folders.where(several_folders, files), "kind": kind})
 
 
 def check_takes(segments: pd.DataFrame, fewest: int, kept: NDArray[np.bool_] | None = None) -> None:

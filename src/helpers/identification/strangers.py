@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.identification.enrolment import Answer, enrol
+from helpers.identification.enrolment import enrol
 from helpers.identification.features import Takes
 from helpers.identification.scores import Estimate, estimate
 from helpers.runtime.runner import Runner
@@ -41,17 +41,16 @@ def _trials(takes: Takes, seed: tuple[int, int]) -> pd.DataFrame:
     from_end = takes.segments.groupby(["speaker", "unit"]).cumcount(ascending=False)
     enrolment = enrol(takes.where(takes.segments["speaker"].isin(known) & (from_end >= PROBES)))
     probes = takes.where(from_end < PROBES)
-    labels = probes.segments.assign(probe=from_end[from_end < PROBES].to_numpy())
-    scores = pd.DataFrame(enrolment.scores(probes), columns=enrolment.takes.speakers)
-    rows, order = [], rng.permutation(takes.units).tolist()
-    for units in (sorted(order[:count]) for count in range(1, len(order) + 1)):
-        threshold, used = enrolment.threshold(units), labels["unit"].isin(units)
-        means = scores[used].groupby([labels["speaker"], labels["probe"]]).mean()
-        for speaker, (_, each) in zip(
-            means.index.get_level_values(0), means.iterrows(), strict=True
-        ):
-            named = Answer(each, threshold, units).speaker
-            found = each.max(), threshold, named is not None, named == speaker
-            rows.append((len(units), speaker, speaker in known, *found))
+    scores, said = enrolment.scores(probes), probes.segments["unit"].to_numpy()
+    sets = probes.segments.groupby(["speaker", from_end[from_end < PROBES].to_numpy()]).indices
+    rows, order = [], rng.permutation(takes.units)
+    for count in range(1, len(order) + 1):
+        for own in sets.values():
+            speaker = probes.segments["speaker"].iloc[own[0]]
+            used = np.compress(np.isin(said[own], order[:count]), own)
+            answer = enrolment.decide(scores[used], said[used], files=said[used])
+            named = answer.speaker
+            found = answer.scores.max(), answer.threshold, named is not None, named == speaker
+            rows.append((count, speaker, speaker in known, *found))
     columns = ["units", "speaker", "enrolled", "score", "threshold", "named", "right"]
     return pd.DataFrame(rows, columns=columns)

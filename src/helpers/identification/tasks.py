@@ -1,16 +1,20 @@
 """The work behind `speakerbook study` and `speakerbook identify`."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from helpers.corpora.folder import LAYOUT, Recordings
 from helpers.errors import InputError, some
 from helpers.identification.comparison import Comparison, compare_systems
+from helpers.identification.copies import find_copies
 from helpers.identification.enrolment import FEWEST_TAKES, Answer, enrol
 from helpers.identification.extraction import Extraction, Options, dropped_note, extract
+from helpers.identification.features import Features, Takes
 from helpers.identification.selection import select_representative
-from helpers.identification.splits import FEWEST_SEGMENTS, TooFewSegments, check_takes
+from helpers.identification.splits import FEWEST_SEGMENTS, TooFewSegments, check_takes, sittings
 from helpers.runtime.runner import Runner
 from helpers.settings import THRESHOLD
 from helpers.spectra.lpc import lpc_spectra
@@ -29,9 +33,14 @@ class FolderStudy:
 
     @property
     def split_by(self) -> str:
-        """Say whether the test held out whole files: "file", "take" or "mixed"."""
-        several = self.comparison.takes.segments.groupby(["speaker", "unit"])["file"].nunique() > 1
-        return "file" if several.all() else "mixed" if several.any() else "take"
+        """Say what the test held out whole: "folder", "file", "take", or "mixed" kinds."""
+        kinds = set(sittings(self.comparison.takes.segments)["kind"])
+        return str(kinds.pop()) if len(kinds) == 1 else "mixed"
+
+    @property
+    def notes(self) -> list[str]:
+        """Say what looks like a slip in the folder."""
+        return _slips(self.extraction)
 
 
 @dataclass(frozen=True)
@@ -101,19 +110,60 @@ def identify_speaker(
         for unit in heard.takes.units
         if unit in short
     ]
-    enrolled = dict(zip(known.files["digest"], known.files.index, strict=True))
-    for name, digest in heard.files["digest"].items():
-        if digest in enrolled:
-            notes.append(
-                f"{name} is the enrolled file {enrolled[digest]}, so a match shows nothing."
-            )
-        if name not in set(heard.takes.segments["file"]):
-            own = heard.sounds[heard.sounds["file"] == name]
-            notes.append(f"{name} holds no take{dropped_note(own)}.")
+    paths = {file.name: file.path for file in [*recordings.files, *probes.files]}
     notes += [
-        f"{name} was ignored: {why}." for name, why in (known.ignored | heard.ignored).items()
+        f"{name} repeats the enrolled {original}, so a match shows nothing."
+        for name, original in _repeats(heard.takes, known.takes, paths, options, runner).items()
     ]
+    for name in heard.files.index.difference(pd.Index(heard.takes.segments["file"])):
+        own = heard.sounds[heard.sounds["file"] == name]
+        notes.append(f"{name} holds no take{dropped_note(own)}.")
+    notes += [
+        f"{name} does not resemble {answer.speaker}. Are all the probes from one person?"
+        for name, alone in answer.by_file.items()
+        if answer.speaker is not None and dict(alone.ranking)[answer.speaker] < 0
+    ]
+    fewest = known.takes.segments.groupby(["speaker", "unit"]).size().min()
+    if answer.speaker is None and (len(answer.units) < 3 or fewest < 5):
+        notes.append("With so few units or enrolled takes, an enrolled speaker is often missed.")
+    notes += _slips(known)
+    if known.ignored:
+        notes.append(
+            f"Ignored: {some([f'{n} ({why})' for n, why in known.ignored.items()], ', ')}."
+        )
     return Identified(answer, heard, notes)
+
+
+def _repeats(
+    heard: Takes, known: Takes, paths: dict[str, Path], options: Options, runner: Runner
+) -> dict[str, str]:
+    """Find the probes that hold enrolled takes."""
+    both = Takes(
+        pd.concat([heard.segments, known.segments], ignore_index=True),
+        Features.joined([heard.features, known.features]),
+    )
+    units, probe = both.segments["unit"], both.segments.index < len(heard.segments)
+    pairs = [
+        (np.flatnonzero((units == unit) & probe), np.flatnonzero((units == unit) & ~probe))
+        for unit in heard.units
+    ]
+    copies = find_copies(both, pairs, paths, options.channel, runner)
+    return {both.segments["file"][row]: original for row, original in copies.items()}
+
+
+def _slips(found: Extraction) -> list[str]:
+    """Note one sound under two labels, and units that are probably one unit's numbered files."""
+    labelled = found.files.drop_duplicates(["speaker", "unit", "digest"])
+    twins = [" and ".join(same.index) for _, same in labelled.groupby("digest") if len(same) > 1]
+    notes = [f"The same sound has different labels in {some(twins, '; ')}."] if twins else []
+    units = pd.Series(found.takes.units)
+    stems = units.str.replace(r"[\s\-(]*\d+\)?$", "", regex=True)
+    if len(numbered := units[stems.duplicated(keep=False) & (stems != "")]):
+        notes.append(
+            f"These count as different units: {some(list(map(repr, numbered)), ', ')}. "
+            "To number the files of one unit, use an underscore, as in a_2.wav."
+        )
+    return notes
 
 
 def _shortfalls(found: Extraction, fewest: int) -> dict[str, list[str]]:

@@ -8,10 +8,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from helpers.corpora.folder import RESULTS_MANIFEST
 from helpers.errors import InputError
 from helpers.runtime.files import matching_files, sha256, write_whole
-
-_MANIFEST = ".speakerbook-results.json"
 
 
 def check_writable(out: Path, names: Iterable[str]) -> None:
@@ -31,14 +30,14 @@ def deliver(out: Path, files: dict[str, bytes]) -> None:
     check_writable(out, files)
     earlier, fresh = _manifest(out), {name: [sha256(content)] for name, content in files.items()}
     both = {name: earlier.get(name, []) + fresh.get(name, []) for name in earlier | fresh}
-    write_whole(out / _MANIFEST, json.dumps(both).encode())
+    write_whole(out / RESULTS_MANIFEST, json.dumps(both).encode())
     for path in matching_files(out, ["**/*"]) if earlier.keys() - files.keys() else []:
         name = path.relative_to(out).as_posix()
         if name not in files and _unedited(path, earlier.get(name, [])):
             path.unlink()
     for name, content in files.items():
         write_whole(out / name, content)
-    write_whole(out / _MANIFEST, json.dumps(fresh).encode())
+    write_whole(out / RESULTS_MANIFEST, json.dumps(fresh).encode())
 
 
 def _unedited(path: Path, digests: list[str]) -> bool:
@@ -48,5 +47,5 @@ def _unedited(path: Path, digests: list[str]) -> bool:
 def _manifest(out: Path) -> dict[str, list[str]]:
     """Return, by name, the digests that a file of ours may have."""
     with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads((out / _MANIFEST).read_bytes()))
+        return dict(json.loads((out / RESULTS_MANIFEST).read_bytes()))
     return {}

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers import figures
-from helpers.audio.segments import REASONS
+from helpers.audio.sorting import REASONS
 from helpers.identification.tasks import FolderStudy
 from helpers.publishing import summaries
 from helpers.publishing.delivery import check_writable, deliver
@@ -19,6 +19,7 @@ from helpers.settings import SYSTEMS
 REPORT = "report.html"
 _TABLES = ("segments.csv", "features.csv", "predictions.csv", "decisions.csv", "scores.csv")
 _LIBRARIES = ("speakerbook", "av", "noisereduce", "numpy", "scikit-learn", "scipy", "soxr")
+_REASONS = REASONS | {"copy": "the same take is in another file"}
 _MOST_ROWS = 15
 _MOST_SPECTRA = 12
 
@@ -125,11 +126,11 @@ def _left_out(study: FolderStudy) -> list[Block]:
     dropped = found.sounds[found.sounds["dropped"] != ""]
     blocks: list[Block] = ["No sound was dropped."]
     if len(dropped):
-        meanings = "; ".join(f"{r}: {REASONS[r]}" for r in sorted(set(dropped["dropped"])))
+        meanings = "; ".join(f"{r}: {_REASONS[r]}" for r in sorted(set(dropped["dropped"])))
         rest = f" All {len(dropped)} are in segments.csv." if len(dropped) > _MOST_ROWS else ""
         table = dropped.set_index("file")[["start", "end", "dropped"]].head(_MOST_ROWS)
         blocks = [
-            f"These sounds were dropped by rules that never see a label ({meanings}).{rest}",
+            f"These sounds were dropped by fixed rules, before any split ({meanings}).{rest}",
             table.set_axis(["From (s)", "To (s)", "Reason"], axis=1).rename_axis("File"),
         ]
     if found.ignored:

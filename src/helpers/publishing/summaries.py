@@ -4,18 +4,22 @@ from typing import Any
 
 import pandas as pd
 
+from helpers.errors import some
 from helpers.identification.extraction import dropped_note
 from helpers.identification.tasks import FolderStudy, Identified
 from helpers.publishing.system_tables import score_table
 from helpers.settings import SYSTEMS
 
 _SPLITS = {
+    "folder": "Split by folder: whole subfolders were held out, so no test take shares a file or "
+    "a subfolder with a training take.",
     "file": "Split by file: whole files were held out, so no test take shares a file with a "
-    "training take.",
+    "training take. Files from one sitting can still fall on both sides, which flatters the "
+    "scores; to prevent that, give each sitting a subfolder.",
     "take": "Split by take: each speaker has one file of each unit, so test and training takes "
     "come from the same recording, which flatters the scores.",
-    "mixed": "Split by file where a speaker has several files of a unit, and otherwise by take. "
-    "Test and training takes from the same recording flatter the scores.",
+    "mixed": "Split by subfolder or by file where a speaker has several of a unit, and otherwise "
+    "by take. Test and training takes from one sitting flatter the scores.",
 }
 STUDY_LIMITS = (
     "Scores are means over ten splits. The 95% intervals in brackets allow for the splits and the "
@@ -45,12 +49,13 @@ def counts(study: FolderStudy) -> str:
     found = study.extraction
     takes, units = found.takes, len(found.takes.units)
     text = (
-        f"{len(takes.speakers)} speakers, {units} unit{'s' * (units > 1)} and "
+        f"{len(takes.speakers)} speakers, {units} unit{'s' * (units > 1)} "
+        f"({some(takes.units, ', ')}) and "
         f"{len(takes.segments):,} takes in {len(found.files):,} files{dropped_note(found.sounds)}."
     )
     if study.select_first:
         text += f" Selection kept {len(study.comparison.takes.segments):,} takes."
-    return text
+    return " ".join([text, *study.notes])
 
 
 def study_json(study: FolderStudy) -> dict[str, Any]:
@@ -73,6 +78,7 @@ def study_json(study: FolderStudy) -> dict[str, Any]:
         "protocol": protocol(study),
         "dropped": _dropped(found.sounds).to_dict("records"),
         "ignored": found.ignored,
+        "notes": study.notes,
         "parameters": parameters(study),
     }
 
@@ -107,7 +113,7 @@ def identify_json(result: Identified) -> dict[str, Any]:
     answer = result.answer
     return {
         "speaker": answer.speaker,
-        "ranking": [{"speaker": who, "score": score} for who, score in answer.ranking.items()],
+        "ranking": [{"speaker": who, "score": score} for who, score in answer.ranking],
         "threshold": answer.threshold,
         "units": answer.units,
         "statement": _verdict(result),
@@ -119,13 +125,13 @@ def identify_json(result: Identified) -> dict[str, Any]:
 def identify_text(result: Identified) -> str:
     """Return what `identify` prints for a reader."""
     answer = result.answer
-    ranking = [f"{score:6.2f}  {who}" for who, score in answer.ranking.iloc[:_SHOWN].items()]
+    ranking = [f"{score:6.2f}  {who}" for who, score in answer.ranking[:_SHOWN]]
     basis = (
         f"A name needs a score of {answer.threshold:.2f} from these units: "
         f"{', '.join(answer.units)}{dropped_note(result.probes.sounds)}."
     )
-    paragraphs = [_verdict(result), "\n".join([" Score  Speaker", *ranking]), basis]
-    return "\n\n".join([*paragraphs, "\n".join([*result.notes, IDENTIFY_LIMITS])])
+    paragraphs = [[_verdict(result), *result.notes], [" Score  Speaker", *ranking], [basis]]
+    return "\n\n".join([*map("\n".join, paragraphs), IDENTIFY_LIMITS])
 
 
 def _verdict(result: Identified) -> str:

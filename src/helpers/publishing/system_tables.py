@@ -4,24 +4,23 @@ import pandas as pd
 
 from helpers.corpora.folder import Recordings
 from helpers.corpora.joined import segmenter_counts
-from helpers.identification.comparison import Comparison, compare_systems, selection_worth
+from helpers.identification.comparison import Comparison, by_noise, compare_systems, selection_worth
 from helpers.identification.extraction import Options, extract
 from helpers.identification.scores import estimate
 from helpers.identification.strangers import stranger_rates, stranger_trials
 from helpers.identification.study import Study
-from helpers.settings import LPC_ORDER, THRESHOLD
+from helpers.settings import LPC_ORDER, SYSTEMS, THRESHOLD
 
-#: The signal-to-noise ratios at which the segmenter is measured.
+#: The signal-to-noise ratios at which the segmenter is measured, and the systems.
 SEGMENTER_SNRS = (10, 20)
+TEST_SNRS = (30, 20, 10, 0)
 
 
 def measure_systems(study: Study, words: Recordings, *, seed: int) -> dict[str, pd.DataFrame]:
     """Measure the Results page's tables, at the default settings."""
     runner = study.runner
-    corpora = {
-        "Spanish vowels": study.takes(LPC_ORDER),
-        "Arabic words": extract(words, Options(), runner).takes,
-    }
+    found = extract(words, Options(), runner, TEST_SNRS)
+    corpora = {"Spanish vowels": study.takes(LPC_ORDER), "Arabic words": found.takes}
     vowels, spoken = corpora.values()
     systems = {
         name: score_table(compare_systems(takes, runner, seed=seed))
@@ -30,6 +29,7 @@ def measure_systems(study: Study, words: Recordings, *, seed: int) -> dict[str, 
     tables = {
         "systems": pd.concat(systems, names=["Corpus"]),
         "selection": worth_table(selection_worth(vowels, runner, threshold=THRESHOLD, seed=seed)),
+        "noise": noise_table(by_noise(spoken, found.noisy, runner, threshold=THRESHOLD, seed=seed)),
         "strangers": stranger_table(stranger_trials(spoken, runner, seed=seed)),
         "segmenter": segmenter_table(segmenter_counts(words, SEGMENTER_SNRS, runner, seed=seed)),
     }
@@ -59,6 +59,13 @@ def worth_table(worth: pd.DataFrame) -> pd.DataFrame:
         "no take": "None",
     }
     return pd.DataFrame(table).fillna("").rename(names).rename_axis("Selection")
+
+
+def noise_table(scores: pd.DataFrame) -> pd.DataFrame:
+    """Summarise the accuracy from one take in the result of `by_noise`."""
+    single = scores["single"]
+    rows = {snr: {s: estimate(single[snr][s]).brief() for s in SYSTEMS} for snr in TEST_SNRS}
+    return pd.DataFrame(rows).T.rename_axis("SNR (dB)")
 
 
 def stranger_table(trials: pd.DataFrame) -> pd.DataFrame:
