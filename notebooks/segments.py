@@ -222,9 +222,9 @@ say(
 )
 
 # %% [markdown]
-# These tests are kind in two ways: the noise is steady, and nobody else talks. A second voice, a beep or
-# a voiced cough can pass as a take, and so can mild clipping. `speakerbook study --out` writes a Praat TextGrid for
-# each of your recordings, and it is worth opening a few.
+# These tests are kind in two ways: the noise is steady, and nobody else talks. A second voice, a
+# beep or a voiced cough can pass as a take, and so can mild clipping. `speakerbook study --out`
+# writes a Praat TextGrid for each of your recordings, and it is worth opening a few.
 #
 # ## Exercises
 #

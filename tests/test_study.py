@@ -182,7 +182,7 @@ def test_a_copy_is_not_a_second_recording_however_it_was_made(folder, tmp_path):
     shutil.copy(here / "a_1.wav", here / "a_1 copy.dat")
     encode(here / "a_converted.mp3", "libmp3lame", samples)
     save_wav(here / "a_turned down.wav", 0.3 * samples)
-    save_wav(here / "a_cut out.wav", samples[:15000])
+    save_wav(here / "a_cut out.wav", samples[:22000])
     encode(here / "a_1.flac", "flac", recording(VOICES[1], seed=77))  # Only the name is the same.
     shutil.copy(here / "a_1.wav", folder / MARKUP / "a_3.wav")
     study = answer("study", folder)
