@@ -16,6 +16,13 @@ parts:
       - file: notebooks/feature_importance
       - file: notebooks/robustness
       - file: notebooks/beyond_the_paper
+  - caption: Forensic comparison
+    numbered: 1
+    chapters:
+      - file: notebooks/formant_tracks
+      - file: notebooks/ols_test
+      - file: notebooks/ols_experiments
+      - file: notebooks/spurious_regression
   - caption: Your recordings
     numbered: 1
     chapters:
@@ -25,5 +32,6 @@ parts:
       - file: book/results
       - file: book/manual
       - file: book/recordings
+      - file: book/formants
       - file: book/development
       - file: book/bibliography

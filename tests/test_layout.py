@@ -19,6 +19,7 @@ LAYERS = [
     "graphs",
     "corpora",
     "identification",
+    "verification",
     "figures",
     "publishing",
     "cli",

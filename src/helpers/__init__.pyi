@@ -5,5 +5,9 @@ from .graphs.metrics import graph_metrics as graph_metrics
 from .graphs.metrics import visibility_communities as visibility_communities
 from .graphs.visibility import visibility_graph as visibility_graph
 from .graphs.visibility import visibility_matrix as visibility_matrix
+from .spectra.formants import track_formants as track_formants
 from .spectra.lpc import lpc_coefficients as lpc_coefficients
 from .spectra.lpc import lpc_spectra as lpc_spectra
+from .spectra.pitch import track_pitch as track_pitch
+from .verification.ols import Reading as Reading
+from .verification.ols import regress_tracks as regress_tracks

@@ -49,7 +49,8 @@ def build(
 ) -> None:
     """Build the site. DIR/index.html opens it.
 
-    Each -p NAME VALUE sets corpus, lpc_order, threshold, silence_db or seed in every chapter.
+    Each -p NAME VALUE sets corpus, lpc_order, threshold, silence_db, formant_index or seed in
+    every chapter that takes it.
     """
     from helpers.publishing.parameters import parse_parameters
 
@@ -180,6 +181,31 @@ def identify(
     with _runner() as runner:
         result = identify_speaker(recordings, heard, Options(chosen, silence_db), runner)
     print(json.dumps(identify_json(result)) if as_json else _wrapped(identify_text(result)))
+
+
+@app.command()
+def formants(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording.")],
+    preset: Annotated[
+        str, typer.Option(help="phonetic for F1 to F4, or paper for Machado et al.'s tracks.")
+    ] = "phonetic",
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new file, in place of standard output.")
+    ] = None,
+    channel: Channel = None,
+) -> None:
+    """Write a recording's formant tracks as CSV, in seconds and Hz."""
+    from helpers import load_audio, track_formants
+
+    if out and (out := out.expanduser()).exists():
+        raise InputError(f"{out} exists already; choose another --out file")
+    samples, sr = load_audio(file, channel=channel)
+    try:
+        tracks = track_formants(samples, sr, preset)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+    tracks = tracks.round({name: 6 if name == "time" else 2 for name in tracks.columns})
+    tracks.to_csv(out or sys.stdout, index=False, mode="x", lineterminator="\n")
 
 
 @app.command()

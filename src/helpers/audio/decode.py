@@ -13,10 +13,10 @@ import soxr
 from av.container import InputContainer
 from numpy.typing import NDArray
 
+from helpers.audio.checks import RATES
 from helpers.audio.framing import UNKNOWN_SIZE, framing_fault
 from helpers.errors import InputError
 
-RATES = (8000, 192_000)
 MAX_HOURS = 6
 MAX_CHANNELS = 16
 #: Samples in all channels together, after resampling. They take 4 bytes each.

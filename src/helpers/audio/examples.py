@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import signal
 
 from helpers.audio.degrade import add_noise
-from helpers.audio.levels import Vector, frame_levels, step_length
+from helpers.audio.levels import Vector, trimmed
 
 #: The shortest and longest pause between joined sounds, in seconds.
 PAUSES = (0.25, 0.8)
@@ -20,7 +20,7 @@ def join_sounds(
     """Trim the sounds, put random pauses between them and add noise. Also return their times."""
     rng = np.random.default_rng(seed)
     pauses = [np.zeros(round(sr * rng.uniform(*PAUSES))) for _ in range(len(sounds) + 1)]
-    parts = [part for i, sound in enumerate(sounds) for part in (pauses[i], _trimmed(sound, sr))]
+    parts = [part for i, sound in enumerate(sounds) for part in (pauses[i], trimmed(sound, sr, 25))]
     times = np.cumsum([len(part) for part in parts]).reshape(-1, 2) / sr
     return add_noise(np.concatenate([*parts, pauses[-1]]), sr, snr, seed=rng), times
 
@@ -45,10 +45,3 @@ def count_found(times: NDArray[np.float64], table: pd.DataFrame) -> tuple[int, i
     finds = (shared >= np.diff(times) / 2) & ((shared > 0).sum(axis=0) == 1)
     found = int(finds.any(axis=1).sum())
     return found, len(kept) - found
-
-
-def _trimmed(sound: Vector, sr: int) -> Vector:
-    """Keep the span from the first to the last frame within 25 dB of the loudest."""
-    levels, step = frame_levels(sound, sr), step_length(sr)
-    loud = np.flatnonzero(levels > levels.max() - 25)
-    return sound[loud[0] * step : (loud[-1] + 1) * step]

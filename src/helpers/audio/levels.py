@@ -40,3 +40,10 @@ def runs(marked: NDArray[np.bool_]) -> NDArray[np.int64]:
     [[0, 1], [2, 4]]
     """
     return np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)
+
+
+def trimmed(sound: Vector, sr: int, depth: float) -> Vector:
+    """Keep the span from the first to the last frame within `depth` dB of the loudest."""
+    levels, step = frame_levels(sound, sr), step_length(sr)
+    loud = np.flatnonzero(levels > levels.max() - depth)
+    return sound[loud[0] * step : (loud[-1] + 1) * step]

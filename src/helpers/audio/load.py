@@ -1,14 +1,14 @@
 """Read a recording as one talker's samples."""
 
 import os
-from numbers import Real
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from helpers.audio.channels import Channel, parse_channel, to_mono
-from helpers.audio.decode import RATES, decode
+from helpers.audio.checks import checked_rate
+from helpers.audio.decode import decode
 from helpers.audio.levels import Vector, frame_levels
 from helpers.errors import InputError
 
@@ -43,12 +43,9 @@ def load_audio(
         If the file is missing, empty, silent, not audio, damaged, cut short, or over 6 hours.
     """
     channel = parse_channel(channel)
-    if sr is not None and not (
-        isinstance(sr, Real) and RATES[0] <= sr <= RATES[1] and sr == int(sr)
-    ):
-        raise InputError(f"sr must be a whole number from 8,000 to 192,000 Hz, got {sr!r}")
+    sr = None if sr is None else checked_rate(sr)
     try:
-        columns, rate = decode(Path(path).expanduser(), sr and int(sr))
+        columns, rate = decode(Path(path).expanduser(), sr)
         if _is_silent(columns, rate):
             raise InputError("it is silent")
         samples = to_mono(columns, rate, channel)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.ndimage import maximum_filter1d
 
 from helpers.audio.artefacts import is_voiced, mean_frequency
+from helpers.audio.checks import checked_samples
 from helpers.audio.gating import gate
 from helpers.audio.levels import DEPTH, STEP, Vector, frame_levels, step_length
 from helpers.audio.sorting import sort_sounds
@@ -70,13 +71,7 @@ def segment_recording(samples: ArrayLike, sr: int, *, silence_db: float = SILENC
     >>> segment_recording(np.tile(take, 2), 16000).table.round(1).to_numpy().tolist()
     [[0.2, 0.6, ''], [1.0, 1.4, '']]
     """
-    sound = np.asarray(samples, dtype=np.float64)
-    if sound.ndim != 1 or not len(sound):
-        raise InputError(f"samples must be 1-D and not empty, got shape {sound.shape}")
-    if not np.isfinite(sound).all():
-        raise InputError("samples contain NaN or infinite values")
-    if not 8000 <= sr <= 192_000:
-        raise InputError(f"sr must be from 8,000 to 192,000 Hz, got {sr}")
+    sound, sr = checked_samples(samples, sr)
     check_silence(silence_db)
     step, before = step_length(sr), frame_levels(sound, sr)
     pauses = _pauses(sound, before, sr)

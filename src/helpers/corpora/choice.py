@@ -8,6 +8,7 @@ from helpers.corpora.store import CorpusUnavailable, Store
 
 AUTO, SPANISH, SYNTHETIC = VOWEL_CORPORA = ("auto", "spanish-vowels", "synthetic")
 ARABIC = "arabic-commands"
+SENTENCES = ("ravdess", "librispeech-chapters", "librispeech-speakers")
 
 
 def locate_vowels(corpus: str, store: Store, notify: Callable[[str], None]) -> Path | None:
@@ -27,6 +28,17 @@ def locate_words(corpus: str, store: Store, notify: Callable[[str], None]) -> Pa
     return _locate(
         ARABIC, corpus, store, notify, "Using SYNTHETIC recordings for the chapters on audio, {}."
     )
+
+
+def locate_sentences(corpus: str, store: Store, notify: Callable[[str], None]) -> list[Path] | None:
+    """Return the folders of `SENTENCES`, or None for synthetic ones if any cannot be had."""
+    folders = []
+    for name in SENTENCES:
+        folder = _locate(name, corpus, store, notify, "Using SYNTHETIC sentences, {}.")
+        if folder is None:
+            return None
+        folders.append(folder)
+    return folders
 
 
 def _locate(

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.io import wavfile
 
 from helpers.audio.degrade import add_noise
+from helpers.audio.levels import Vector
 from helpers.audio.synthesis import VOWELS, random_voice, synthesise
 from helpers.corpora.choice import ARABIC
 from helpers.corpora.folder import Recording, Recordings, unit_of
@@ -51,13 +52,23 @@ def synthetic_words(folder: Path, runner: Runner) -> Words:
     """Write a file of one take for each synthetic speaker, vowel and repetition."""
     jobs, files = [(speaker,) for speaker in range(SYNTHETIC_SPEAKERS)], []
     for contents in runner.map(_record, jobs, "Synthetic recordings"):
-        for name, content in contents.items():
-            files.append(
-                Recording(name.partition("/")[0], unit_of(Path(name)), name, folder / name)
-            )
-            if not (folder / name).is_file() or (folder / name).read_bytes() != content:
-                write_whole(folder / name, content)
+        keep_files(folder, contents)
+        files += [Recording(n.partition("/")[0], unit_of(Path(n)), n, folder / n) for n in contents]
     return Words(files, {}, "The recordings are synthetic vowels.", "vowel")
+
+
+def keep_files(folder: Path, contents: dict[str, bytes]) -> None:
+    """Write the files that a folder does not hold already."""
+    for name, content in contents.items():
+        if not (folder / name).is_file() or (folder / name).read_bytes() != content:
+            write_whole(folder / name, content)
+
+
+def wav_bytes(samples: Vector, sr: int) -> bytes:
+    """Return a 16-bit WAV file of samples that lie within full scale."""
+    file = io.BytesIO()
+    wavfile.write(file, sr, np.round(samples * 2**15).astype(np.int16))
+    return file.getvalue()
 
 
 def _record(speaker: int) -> dict[str, bytes]:
@@ -67,7 +78,5 @@ def _record(speaker: int) -> dict[str, bytes]:
         for take in range(1, SYNTHETIC_TAKES + 1):
             spoken = synthesise(voice, vowel, duration=rng.uniform(0.25, 0.4), seed=rng).samples
             samples = add_noise(np.pad(spoken, SAMPLE_RATE // 4), SAMPLE_RATE, 40, seed=rng)
-            file = io.BytesIO()
-            wavfile.write(file, SAMPLE_RATE, np.round(samples * 2**15).astype(np.int16))
-            files[f"V{speaker + 1}/{vowel}_{take:02}.wav"] = file.getvalue()
+            files[f"V{speaker + 1}/{vowel}_{take:02}.wav"] = wav_bytes(samples, SAMPLE_RATE)
     return files

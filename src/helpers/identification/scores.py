@@ -1,7 +1,7 @@
 """Precision, recall and F1, and how sure of them a set of runs can make us."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -53,6 +53,11 @@ class Estimate:
         """Return the mean and its interval, for a table that says what the brackets hold."""
         return f"{self.mean:.3f} ({self.low:.3f} to {self.high:.3f})"
 
+    def percent(self) -> str:
+        """Return a rate and its interval in percent, for a table that says so."""
+        form = ".1f" if self.high < 0.1 else ".0f"
+        return f"{100 * self.mean:{form}} ({100 * self.low:{form}} to {100 * self.high:{form}})"
+
     def __str__(self) -> str:
         return f"{self.mean:.3f} (95% interval {self.low:.3f} to {self.high:.3f})"
 
@@ -71,12 +76,16 @@ def estimate(scores: ArrayLike, *, lowest: float = 0.0, trials: int | None = Non
     values = np.asarray(scores, dtype=np.float64)
     mean, sd, runs = float(values.mean()), float(values.std(ddof=1)), len(values)
     half = float(stats.t.ppf(0.975, runs - 1) * sd / np.sqrt(runs))
-    low, high = max(mean - half, lowest), min(mean + half, 1.0)
-    if trials:
-        hits, misses = mean * trials, (1 - mean) * trials
-        low = min(low, float(stats.beta.ppf(0.025, hits, misses + 1))) if hits > 0 else 0.0
-        high = max(high, float(stats.beta.ppf(0.975, hits + 1, misses))) if misses > 0 else 1.0
-    return Estimate(mean, sd, low, high, runs)
+    found = Estimate(mean, sd, max(mean - half, lowest), min(mean + half, 1.0), runs)
+    return widened(found, trials) if trials else found
+
+
+def widened(rate: Estimate, trials: int) -> Estimate:
+    """Widen a rate's interval to hold Clopper and Pearson's for so many independent trials."""
+    hits, misses = rate.mean * trials, (1 - rate.mean) * trials
+    low = min(rate.low, stats.beta.ppf(0.025, hits, misses + 1)) if hits > 0 else 0
+    high = max(rate.high, stats.beta.ppf(0.975, hits + 1, misses)) if misses > 0 else 1
+    return replace(rate, low=float(low), high=float(high))
 
 
 def rank_sum_tests(sweep: pd.DataFrame, reference: float) -> pd.DataFrame:

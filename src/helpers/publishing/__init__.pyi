@@ -1,4 +1,5 @@
 from .chapter import chapter_runner as chapter_runner
+from .chapter import open_sentences as open_sentences
 from .chapter import open_study as open_study
 from .chapter import open_words as open_words
 from .controls import explore as explore

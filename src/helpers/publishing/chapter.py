@@ -7,7 +7,16 @@ from html import escape
 from IPython.core.getipython import get_ipython
 from IPython.display import HTML, DisplayHandle, display
 
-from helpers.corpora.choice import AUTO, locate_vowels, locate_words
+from helpers.corpora.choice import (
+    ARABIC,
+    AUTO,
+    SENTENCES,
+    SPANISH,
+    locate_sentences,
+    locate_vowels,
+    locate_words,
+)
+from helpers.corpora.sentences import Sentences, read_sentences, synthetic_sentences
 from helpers.corpora.spanish import read_spanish_vowels
 from helpers.corpora.store import Store
 from helpers.corpora.synthetic import synthetic_vowels
@@ -20,12 +29,12 @@ from helpers.runtime.runner import Runner
 
 _BANNER = """<div class="synthetic-banner" role="note" style="border: 2px solid #E69F00; \
 border-radius: 4px; padding: 0.6em 1em"><strong>Synthetic voices.</strong> {} For real speech, run \
-<code>speakerbook data spanish-vowels arabic-commands</code> and leave <code>corpus</code> at \
+<code>speakerbook data {}</code> and leave <code>corpus</code> at \
 <code>auto</code>.</div>"""
 _NO_VOWELS = """This page ran on our synthesiser, not on the paper's speakers. It shows how the \
 method works; its numbers do not reproduce the paper's."""
-_NO_WORDS = """The recordings below are vowels from our synthesiser, which stand in for real \
-speakers' words. Their numbers say nothing about real speech."""
+_NO_SPEECH = """The recordings below are vowels from our synthesiser, which stand in for real \
+speakers. Their numbers say nothing about real speech."""
 
 
 def open_study(corpus: str = AUTO) -> Study:
@@ -41,20 +50,33 @@ def open_study(corpus: str = AUTO) -> Study:
     runner = chapter_runner()
     if folder:
         return Study(read_spanish_vowels(folder), runner)
-    display(HTML(_BANNER.format(_NO_VOWELS)))
+    display(HTML(_BANNER.format(_NO_VOWELS, SPANISH)))
     return Study(synthetic_vowels(runner), runner)
 
 
 def open_words(corpus: str = AUTO) -> Words:
     """List the Arabic words, or synthetic recordings under a banner that says so."""
     check_parameters(corpus=corpus)
-    store = Store.from_environment()
-    # The build has tried the download already, and its cache depends on how that ended.
-    folder = locate_words(corpus, replace(store, offline=store.offline or building_site()), _notify)
+    folder = locate_words(corpus, _audio_store(), _notify)
     if folder:
         return read_arabic_words(folder)
-    display(HTML(_BANNER.format(_NO_WORDS)))
+    display(HTML(_BANNER.format(_NO_SPEECH, f"{SPANISH} {ARABIC}")))
     return synthetic_words(cache_folder() / "synthetic", chapter_runner())
+
+
+def open_sentences(corpus: str = AUTO) -> Sentences:
+    """List the acted sentences and read books, or synthetic ones under a banner that says so."""
+    check_parameters(corpus=corpus)
+    if folders := locate_sentences(corpus, _audio_store(), _notify):
+        return read_sentences(*folders)
+    display(HTML(_BANNER.format(_NO_SPEECH, " ".join([SPANISH, *SENTENCES]))))
+    return synthetic_sentences(cache_folder() / "synthetic", chapter_runner())
+
+
+def _audio_store() -> Store:
+    """The build has tried any download already, and its cache depends on how that ended."""
+    store = Store.from_environment()
+    return replace(store, offline=store.offline or building_site())
 
 
 def chapter_runner() -> Runner:

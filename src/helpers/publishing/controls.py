@@ -21,6 +21,9 @@ _LABELS = {
     "frequency": "Point (Hz)",
     "silence": "Silence (dB)",
     "snr": "SNR (dB)",
+    "smoothing": "Average (ms)",
+    "ceiling": "Ceiling (Hz)",
+    "overlap": "Overlap (%)",
 }
 
 

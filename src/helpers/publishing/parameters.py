@@ -33,6 +33,7 @@ _RULES = {
         f"a number from {THRESHOLDS[0]} to {THRESHOLDS[-1]}",
     ),
     "seed": _whole(0, 2**32 - 1),
+    "formant_index": _whole(0, 18),
     "silence_db": _Rule(
         float,
         lambda v: isinstance(v, Real) and SILENCE_RANGE[0] <= float(v) <= SILENCE_RANGE[1],

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.corpora.choice import ARABIC, SPANISH
+from helpers.corpora.choice import ARABIC, SENTENCES, SPANISH
 from helpers.corpora.registry import find_corpus
+from helpers.corpora.sentences import read_sentences
 from helpers.corpora.spanish import read_spanish_vowels
 from helpers.corpora.store import Store
 from helpers.corpora.vowels import Published
@@ -23,6 +24,7 @@ from helpers.identification.reproduction import (
 from helpers.identification.scores import estimate, macro, rank_sum_tests
 from helpers.identification.study import HEADLINE_RUNS, Study
 from helpers.publishing.system_tables import measure_systems
+from helpers.publishing.verification_tables import measure_verification
 from helpers.runtime.runner import Runner
 from helpers.settings import LPC_ORDER, LPC_ORDERS, THRESHOLD, THRESHOLDS
 
@@ -38,6 +40,8 @@ def stale_tables(book: Path, notify: Callable[[str], None], runner: Runner) -> d
     assert study.vowels.published
     tables = _measure(study, study.vowels.published)
     tables |= measure_systems(study, read_arabic_words(arabic), seed=_SEED)
+    folders = [Store.from_environment().fetch(find_corpus(name), notify) for name in SENTENCES]
+    tables |= measure_verification(read_sentences(*folders), runner, seed=_SEED)
     texts = {
         book / "data" / "results" / f"{name}.csv": table.to_csv(index=False, lineterminator="\n")
         for name, table in tables.items()

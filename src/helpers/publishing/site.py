@@ -9,7 +9,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from helpers.corpora.choice import ARABIC, AUTO, SPANISH, SYNTHETIC, locate_vowels, locate_words
+from helpers.corpora.choice import (
+    ARABIC,
+    AUTO,
+    SENTENCES,
+    SPANISH,
+    SYNTHETIC,
+    locate_sentences,
+    locate_vowels,
+    locate_words,
+)
 from helpers.corpora.registry import find_corpus
 from helpers.corpora.store import Store
 from helpers.errors import InputError
@@ -39,10 +48,14 @@ def build_site(
     store = Store.from_environment()
     real = locate_vowels(parameters.get("corpus", AUTO), store, notify)
     corpus = SPANISH if real else SYNTHETIC
-    words = find_corpus(ARABIC).digest if real and locate_words(corpus, store, notify) else ""
+    used = [SPANISH]
+    if real:
+        used += [ARABIC] if locate_words(corpus, store, notify) else []
+        used += SENTENCES if locate_sentences(corpus, store, notify) else []
+    data = "".join(find_corpus(name).digest for name in used)
 
     def fingerprint(files: list[Path]) -> str:
-        return digest_code() + find_corpus(SPANISH).digest + words + digest_files(book, files)
+        return digest_code() + data + digest_files(book, files)
 
     def site_key() -> str:
         return sha256(

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.fft import dct
 
 from helpers.spectra.lpc import SAMPLE_RATE
+from helpers.spectra.roots import predictors
 
 Matrix = NDArray[np.float64]
 
@@ -30,14 +31,7 @@ def power_frames(take: NDArray[np.float64]) -> Matrix:
 
 def frame_lpc(power: Matrix, order: int) -> Matrix:
     """Fit an all-pole filter to each frame by the autocorrelation method (Levinson's recursion)."""
-    correlation = np.fft.irfft(power)[:, : order + 1]
-    filters, error = np.zeros_like(correlation), correlation[:, 0].copy()
-    filters[:, 0] = 1
-    for i in range(1, order + 1):
-        reflection = -np.einsum("fk,fk->f", filters[:, :i], correlation[:, i:0:-1]) / error
-        filters[:, : i + 1] += reflection[:, None] * filters[:, i::-1]
-        error *= 1 - reflection**2
-    return filters
+    return predictors(np.fft.irfft(power)[:, : order + 1])
 
 
 def mel_cepstra(power: Matrix, count: int) -> Matrix:

@@ -1,0 +1,207 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # The OLS test
+#
+# **Can a straight line tell whether two recordings share a speaker?** In a forensic case there is a
+# **questioned** recording, and a **reference** in which a suspect says the same words. Machado and
+# colleagues regress each track of one on the same track of the other, and count the significant
+# fits. We run their test on a pair that should pass it, and on a pair that should not.
+
+# %% tags=["parameters"]
+corpus = "auto"
+lpc_order = None  # None for the paper's rule
+formant_index = 0
+
+# %% tags=["hide-input"]
+from functools import cache
+
+import pandas as pd
+
+from helpers import Reading, figures, regress_tracks, track_formants
+from helpers.publishing import (
+    chapter_runner,
+    check_parameters,
+    explore,
+    open_sentences,
+    say,
+    tabulate,
+)
+from helpers.publishing.verification_tables import ols_table
+from helpers.spectra.formants import PaperSettings
+from helpers.verification.experiments import EXPERIMENTS, READINGS, run_experiments, speech
+from helpers.verification.ols import paired
+from helpers.verification.rules import RULES, accepts
+
+check_parameters(formant_index=formant_index)
+sentences = open_sentences(corpus)
+
+# %% [markdown]
+# ## Which recordings?
+#
+# We fix the pairs by a rule, so that their results cannot sway the choice. The questioned recording
+# is the first speaker's first take of the first sentence. One reference is that speaker's second
+# take. The other is the second take of the next speaker of the same sex.
+
+
+# %%
+def tracks_of(utterance):
+    return track_formants(*speech(utterance), order=lpc_order)
+
+
+firsts, seconds = sentences.acted
+questioned = tracks_of(firsts[0])
+references = {"same": tracks_of(seconds[0]), "other": tracks_of(seconds[2])}
+
+# %% [markdown]
+# ## What is fitted?
+#
+# Let $y_t$ be a formant of the questioned recording in frame $t$, and $x_t$ the same formant of the
+# reference. **Ordinary least squares** (OLS) finds the line with the least sum of squared errors:
+#
+# $$
+# y_t = \alpha + \beta x_t + \varepsilon_t. \tag{1}
+# $$
+#
+# $R^2$ is the share of the variance of $y$ that the line explains. From $n$ frames, the $F$ test
+# asks whether that is more than chance would give:
+#
+# $$
+# F = (n - 2)\,\frac{R^2}{1 - R^2}. \tag{2}
+# $$
+#
+# Its p-value earns one star at 0.1, two at 0.05 and three at 0.01, and otherwise NS, for not
+# significant. (The paper's Table 1 prints one star too many. We follow its other tables.)
+#
+# The paper leaves four things open. Each is a field of `Reading`, and these are our defaults:
+#
+# | Field | Default | Otherwise |
+# |---|---|---|
+# | `lengths` | Cut the longer recording to the shorter | Pad the shorter |
+# | `missing` | Count an absent formant as 0 Hz | Leave the frame out |
+# | `presence` | Test a formant that both have in 10% of frames | Any share |
+# | `smoothing` | None, as the average is introduced for plots | A moving average |
+#
+# statsmodels fits each line. First, the speaker against himself:
+
+# %%
+tabulate(ols_table(regress_tracks(questioned, references["same"])))
+
+# %% [markdown]
+# And against someone else:
+
+# %%
+tabulate(ols_table(regress_tracks(questioned, references["other"])))
+
+# %% [markdown]
+# ## What do the fits look like?
+#
+# The paper supports its table with two plots. One shows the line itself. The other is a **Q-Q
+# plot**, which sets the sorted residuals against those of a normal distribution. If they are normal
+# and independent, as the $F$ test assumes, each falls in the grey band 95% of the time.
+#
+# Find a formant with a small p, and ask whether you would have drawn that line. Then turn on the
+# average: the cloud becomes one winding thread, and p usually collapses, for either speaker.
+
+
+# %% tags=["hide-input"]
+@cache
+def pairs(speaker, smoothing):
+    return paired(questioned, references[speaker], Reading(smoothing / 1000))
+
+
+explore(
+    lambda speaker, formant, smoothing: figures.line_and_residuals(
+        pairs(speaker, smoothing).get(f"F{formant}")
+    ),
+    speaker=references,
+    formant=[int(name[1:]) for name in pairs("same", 0)] or [0],
+    smoothing=[0, 50],
+    start={"formant": formant_index},
+    caption="Some frames of one formant with its OLS line, and the Q-Q plot of all its residuals, "
+    "as in the paper's Figures 7 to 14.",
+)
+
+# %% [markdown]
+# ## What is the verdict?
+#
+# The paper states a **strict** rule: accept the suspect if F0 has three stars and no formant is NS.
+# Its tables also accept some rows with a few NS, so we add a **loose** rule that allows 20%.
+#
+# A verdict means little until we know how often the rule gives it to the wrong person. So each one
+# stands beside the rule's **false-accept** rate: the share of all the corpus's pairs of different
+# speakers, saying the same sentence, that it accepts. **Hits** are the share of one-speaker pairs.
+
+# %% tags=["hide-input"]
+only = {"Same sentence": EXPERIMENTS["Same sentence"]}
+settings = PaperSettings(order=lpc_order)
+(result,) = run_experiments(sentences, only, chapter_runner(), settings).values()
+rates, rows = {}, {}
+for reading in READINGS:
+    p = result.grids[reading].p
+    for rule, allowed in RULES.items():
+        rates[reading, rule] = result.trials.error_rates(p, rule)
+        same, other = ("accepted" if x else "rejected" for x in accepts(p[0, [0, 2]], allowed))
+        hits, false_accepts = (rate.percent() for rate in rates[reading, rule].values())
+        rows[reading, rule] = same, other, false_accepts, hits
+columns = ["Same", "Other", "False accepts (%)", "Hits (%)"]
+tabulate(pd.DataFrame(rows, columns).T.rename_axis(["Average", "Rule"]))
+
+# %% [markdown]
+# ## What did we find?
+
+# %% tags=["remove-input"]
+raw, lenient = rates["none", "strict"], rates["50 ms", "loose"]
+best = regress_tracks(questioned, references["same"])["r2"].max()
+say(
+    (
+        f"""For one speaker saying one sentence twice, the best line explains {best:.1%} of a
+        track's variance. """
+        if pd.notna(best)
+        else ""
+    )
+    + f"""Taken as the paper states it, the test accepts **{raw["hits"].mean:.0%}** of one-speaker
+    pairs. With the average and the loose rule it accepts **{lenient["hits"].mean:.0%}** of them,
+    and **{lenient["false accepts"].mean:.0%}** of the pairs of different speakers too. Brackets in
+    the table hold 95% intervals, from resampling the speakers.""",
+    sentences.source,
+)
+
+# %% [markdown]
+# So "accepted" is not a finding that two voices are the same. The next chapter asks whether that
+# holds across the paper's own experiments.
+#
+# ## Exercises
+#
+# **1.** With 3000 frames, how large must $R^2$ be for three stars? The 1% point of $F$ is 6.6.
+#
+# <details class="solution"><summary>Solution</summary>
+#
+# By equation 2, about $6.6 / 3000 = 0.002$. A line that explains a fifth of one percent is enough.
+#
+# </details>
+#
+# **2.** A child's formants are all 1.3 times a man's, frame by frame. What does the test say?
+#
+# <details class="solution"><summary>Solution</summary>
+#
+# Three stars on every formant, since a line of slope 1.3 fits perfectly. The test asks whether two
+# tracks rise and fall together, which is mostly a matter of the words. It ignores their height,
+# which is what the length of the vocal tract sets.
+#
+# </details>
+#
+# *Source: [Machado et al.](../book/bibliography.md), sections 2.3 to 2.5, 3.3 and 4.1.*

@@ -1,0 +1,76 @@
+"""The tables of the forensic chapters, which the Results page shares."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from helpers.corpora.sentences import Sentences
+from helpers.runtime.runner import Runner
+from helpers.spectra.formants import PaperSettings
+from helpers.verification.experiments import EXPERIMENTS, Result, aligned_distances, run_experiments
+from helpers.verification.rules import RULES
+
+#: The experiments in which no two recordings have the same words.
+DIFFERENT_TEXTS = ("Read books", "Other sentence")
+
+
+def measure_verification(
+    sentences: Sentences, runner: Runner, *, seed: int
+) -> dict[str, pd.DataFrame]:
+    """Measure the Results page's tables, at the default settings."""
+    results = run_experiments(sentences, EXPERIMENTS, runner, PaperSettings(), seed=seed)
+    tables = {
+        "ols_raw": rate_table(results, "none"),
+        "ols_averaged": rate_table(results, "50 ms"),
+        "ols_repaired": repair_table(results),
+        "ols_distance": eer_table(
+            results["Same sentence"], aligned_distances(sentences.acted, runner)
+        ),
+    }
+    return {name: table.reset_index() for name, table in tables.items()}
+
+
+def ols_table(table: pd.DataFrame) -> pd.DataFrame:
+    """Format the result of `regress_tracks` for a reader."""
+    formats = {"slope": ("Slope", ".3f"), "r2": ("R²", ".4f"), "f": ("F", ".1f"), "p": ("p", ".2g")}
+    columns = {
+        title: table[name].map(f"{{:{form}}}".format) for name, (title, form) in formats.items()
+    }
+    return pd.DataFrame(columns | {"Stars": table["stars"]}).rename_axis("Formant")
+
+
+def rate_table(results: dict[str, Result], reading: str) -> pd.DataFrame:
+    """Return each experiment's hits and false accepts under both rules, in percent."""
+    rows = {
+        name: {
+            f"{rule.capitalize()}: {kind}": rate.percent()
+            for rule in RULES
+            for kind, rate in result.trials.error_rates(result.grids[reading].p, rule).items()
+        }
+        for name, result in results.items()
+    }
+    return pd.DataFrame(rows).T.rename_axis("Experiment")
+
+
+def repair_table(results: dict[str, Result]) -> pd.DataFrame:
+    """Return the percent of impostors' tests on different texts that earn three stars."""
+    rows = {
+        (name, reading): {
+            "Every frame": results[name].trials.three_stars(grid.p).percent(),
+            "Effective frames": results[name].trials.three_stars(grid.repaired_p).percent(),
+        }
+        for name in DIFFERENT_TEXTS
+        for reading, grid in results[name].grids.items()
+    }
+    return pd.DataFrame(rows).T.rename_axis(["Pairs", "Average"])
+
+
+def eer_table(result: Result, distances: NDArray[np.float64]) -> pd.DataFrame:
+    """Return the equal error rates of the regressions' mean R² and of the aligned distance."""
+    scores = {
+        f"Mean R², average: {reading}": np.nansum(grid.r2, axis=2)
+        / np.maximum(np.isfinite(grid.r2).sum(axis=2), 1)
+        for reading, grid in result.grids.items()
+    } | {"Distance of aligned tracks": -distances}
+    rates = {name: result.trials.equal_error_rate(each).percent() for name, each in scores.items()}
+    return pd.DataFrame({"EER (%)": rates}).rename_axis("Score")

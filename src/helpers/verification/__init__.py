@@ -1,0 +1,1 @@
+"""Speaker verification by OLS on formant tracks, after Machado et al."""
