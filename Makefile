@@ -37,6 +37,7 @@ format: setup
 
 benchmark: setup
 	$(BIN)/python benchmarks/kernels.py --save
+	$(BIN)/python benchmarks/formants.py --save
 	$(BIN)/python benchmarks/study.py --save
 	$(BIN)/python benchmarks/build.py --save
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from report import report, wants_saving
 
+from helpers.corpora.registry import registry
 from helpers.corpora.store import Store
 
 COMMAND = Path(sys.executable).with_name("speakerbook")
@@ -16,7 +17,7 @@ COMMAND = Path(sys.executable).with_name("speakerbook")
 
 def main() -> None:
     save = wants_saving(__doc__)
-    subprocess.run([COMMAND, "data", "spanish-vowels", "arabic-commands"], check=True)
+    subprocess.run([COMMAND, "data", *registry()], check=True)
     with tempfile.TemporaryDirectory() as scratch:
         book = Path(scratch, "book")
         environment = os.environ | {

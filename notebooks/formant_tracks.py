@@ -32,7 +32,7 @@ from functools import cache
 import numpy as np
 
 from helpers import Reading, figures, track_formants, track_pitch
-from helpers.publishing import check_parameters, explore, open_sentences, say
+from helpers.publishing import check_parameters, explore, open_sentences, say, tabulate
 from helpers.spectra.formants import PaperSettings
 from helpers.verification.experiments import speech
 from helpers.verification.ols import prepared
@@ -95,7 +95,7 @@ explore(
 
 # %%
 tracks = track_formants(samples, sr, order=lpc_order)
-tracks.iloc[1000:1004, :6].round(4)
+tabulate(tracks.set_index("time").iloc[1000:1004, :5].round(), ".5g")
 
 # %% [markdown]
 # Nothing ties a number to one resonance. If a low root is too broad in some frame, every formant
@@ -180,7 +180,8 @@ say(
 
 # %% [markdown]
 # To save tracks for Praat or R, call `tracks.to_csv("tracks.csv")`, or run
-# `speakerbook formants FILE`. The [manual](../book/formants.md) lists every setting.
+# `speakerbook formants FILE`, with `--preset paper` for the paper's.
+# The [manual](../book/formants.md) lists every setting.
 #
 # ## Exercises
 #

@@ -18,7 +18,8 @@
 #
 # **The paper's test found the right speaker every time. How often does it find a wrong one?**
 # Machado and colleagues try it on changed words, codecs, speeds, noise and a telephone, and report
-# 100% success. Most of those trials pair one speaker with himself. We repeat them on every speaker
+# 100% success. Two of those trials are line-ups, and the rest pair one speaker with himself.
+# We repeat them on every speaker
 # of a corpus, and put impostors through each as well.
 
 # %% tags=["parameters"]
@@ -50,7 +51,8 @@ settings, runner = PaperSettings(order=lpc_order), chapter_runner()
 # %% [markdown]
 # ## What are the trials?
 #
-# Each speaker says two sentences twice. First takes are questioned and second takes are references,
+# Each actor says *Kids are talking by the door* and *Dogs are sitting by the door* twice.
+# First takes are questioned and second takes are references,
 # with the silence trimmed from their ends. A rule then has two rates:
 #
 # $$
@@ -61,20 +63,20 @@ settings, runner = PaperSettings(order=lpc_order), chapter_runner()
 # \text{false accepts} = P(\text{accept} \mid \text{two speakers}). \tag{2}
 # $$
 #
-# The first means nothing alone: a rule that accepts everyone has 100% hits. Every experiment
-# changes the questioned recording, with real encoders.
+# The first means nothing alone: a rule that accepts everyone has 100% hits. Each degradation is
+# applied to the questioned recording, and the codecs are FFmpeg's real ones.
 #
 # | Experiment | In the paper | What we do |
 # |---|---|---|
 # | Same sentence | Table 2 | Nothing |
 # | Silence left in | | No trimming, as the paper mentions none |
-# | Other sentence | Table 3 | The suspects say different words |
-# | AAC | Table 6 | 256, 128 or 64 kbps, against 128 kbps |
+# | Other sentence | Table 3 | The suspects say the other sentence |
+# | AAC | Table 6 | Up to 256, 128 or 64 kbps, against 128 kbps |
 # | Slow and fast | Table 7 | Its three changes of length, at the same pitch |
-# | Noise | Table 8 | Brown, pink and white at 50%, 5% and 1% of the speech's amplitude |
+# | Noise | Table 8 | Brown, pink and white at its 50%, 5% and 1%, read as shares of amplitude |
 # | Telephone | Table 9 | 300 to 3400 Hz and µ-law, with both sides at 8 kHz |
 # | Voice note | Table 9 | Opus at 16 kbps |
-# | Read books | Table 10 | 4 s from each of two chapters of LibriSpeech |
+# | Read books | Table 10, with about 11 s | 4 s from each of two chapters of LibriSpeech |
 
 # %%
 results = run_experiments(sentences, EXPERIMENTS, runner, settings, seed=seed)
@@ -126,10 +128,16 @@ explore(
 
 # %% [markdown]
 # These are the percentages with the 50 ms average, under which the hits come nearest to the
-# paper's. The [Results](../book/results.md) page also has those without it.
+# paper's:
 
 # %% tags=["hide-input"]
 tabulate(rate_table(results, "50 ms"))
+
+# %% [markdown]
+# And these are without it, which is nearer to the paper's text:
+
+# %% tags=["hide-input"]
+tabulate(rate_table(results, "none"))
 
 # %% [markdown]
 # ## What did we find?
@@ -143,7 +151,7 @@ means = pd.DataFrame(
         for rule in RULES
     ]
 )
-high = means[means["hits"] >= 0.9]
+high = means[means["hits"].round(2) >= 0.9]
 accepted = accepts(results["Same sentence"].grids["50 ms"].p, RULES["loose"]) & acted.used
 alone = (accepted & acted.same).any(axis=1) & (accepted.sum(axis=1) == 1)
 say(
@@ -160,8 +168,13 @@ say(
 )
 
 # %% [markdown]
-# The paper calls its results preliminary, and its hits are believable: we can get them too. They
-# are just not evidence about the voice, because impostors pass nearly as often.
+# The paper calls its results preliminary, and its hits are believable: we can get them too. But
+# they say little about the voice, because so many impostors pass too.
+#
+# The paper does try impostors, in two line-ups of 26 and 20, and its true speaker stands out in
+# both. In the second, which has only F0 to F4, no impostor passes even the loose rule. That is
+# unlike our tables with the average, so its authors may well not have used one. Without it we
+# seldom accept an impostor on trimmed speech, but seldom the true speaker either.
 #
 # **Our data cannot stand in for all of the paper's.** Its speakers used Brazilian Portuguese, and
 # it suggests that the method suits English less well; our real speech is English. It has recordings

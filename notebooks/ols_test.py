@@ -28,6 +28,7 @@ formant_index = 0
 
 # %% tags=["hide-input"]
 from functools import cache
+from itertools import product
 
 import pandas as pd
 
@@ -54,7 +55,8 @@ sentences = open_sentences(corpus)
 #
 # We fix the pairs by a rule, so that their results cannot sway the choice. The questioned recording
 # is the first speaker's first take of the first sentence. One reference is that speaker's second
-# take. The other is the second take of the next speaker of the same sex.
+# take. The other is the second take of the next speaker of the same sex. We trim the silence
+# from their ends. The paper does not say whether it does, so the verdict below is given both ways.
 
 
 # %%
@@ -86,7 +88,7 @@ references = {"same": tracks_of(seconds[0]), "other": tracks_of(seconds[2])}
 # Its p-value earns one star at 0.1, two at 0.05 and three at 0.01, and otherwise NS, for not
 # significant. (The paper's Table 1 prints one star too many. We follow its other tables.)
 #
-# The paper leaves four things open. Each is a field of `Reading`, and these are our defaults:
+# The paper leaves four more things open. Each is a field of `Reading`, and these are our defaults:
 #
 # | Field | Default | Otherwise |
 # |---|---|---|
@@ -146,37 +148,37 @@ explore(
 # speakers, saying the same sentence, that it accepts. **Hits** are the share of one-speaker pairs.
 
 # %% tags=["hide-input"]
-only = {"Same sentence": EXPERIMENTS["Same sentence"]}
-settings = PaperSettings(order=lpc_order)
-(result,) = run_experiments(sentences, only, chapter_runner(), settings).values()
+ends = {"trimmed": EXPERIMENTS["Same sentence"], "left in": EXPERIMENTS["Silence left in"]}
+results = run_experiments(sentences, ends, chapter_runner(), PaperSettings(order=lpc_order))
 rates, rows = {}, {}
-for reading in READINGS:
-    p = result.grids[reading].p
-    for rule, allowed in RULES.items():
-        rates[reading, rule] = result.trials.error_rates(p, rule)
-        same, other = ("accepted" if x else "rejected" for x in accepts(p[0, [0, 2]], allowed))
-        hits, false_accepts = (rate.percent() for rate in rates[reading, rule].values())
-        rows[reading, rule] = same, other, false_accepts, hits
+for key in product(ends, READINGS, RULES):
+    silence, reading, rule = key
+    p = results[silence].grids[reading].p
+    rates[key] = results[silence].trials.error_rates(p, rule)
+    same, other = ("accepted" if x else "rejected" for x in accepts(p[0, [0, 2]], RULES[rule]))
+    hits, false_accepts = (rate.percent() for rate in rates[key].values())
+    rows[key] = same, other, false_accepts, hits
 columns = ["Same", "Other", "False accepts (%)", "Hits (%)"]
-tabulate(pd.DataFrame(rows, columns).T.rename_axis(["Average", "Rule"]))
+tabulate(pd.DataFrame(rows, columns).T.rename_axis(["Silence", "Average", "Rule"]))
 
 # %% [markdown]
 # ## What did we find?
 
 # %% tags=["remove-input"]
-raw, lenient = rates["none", "strict"], rates["50 ms", "loose"]
-best = regress_tracks(questioned, references["same"])["r2"].max()
-say(
-    (
-        f"""For one speaker saying one sentence twice, the best line explains {best:.1%} of a
-        track's variance. """
-        if pd.notna(best)
-        else ""
+literal, cut, lenient = (
+    [f"**{rate.mean:.0%}**" for rate in rates[key].values()]
+    for key in (
+        ("left in", "none", "strict"),
+        ("trimmed", "none", "strict"),
+        ("left in", "50 ms", "loose"),
     )
-    + f"""Taken as the paper states it, the test accepts **{raw["hits"].mean:.0%}** of one-speaker
-    pairs. With the average and the loose rule it accepts **{lenient["hits"].mean:.0%}** of them,
-    and **{lenient["false accepts"].mean:.0%}** of the pairs of different speakers too. Brackets in
-    the table hold 95% intervals, from resampling the speakers.""",
+)
+say(
+    f"""The nearest reading to the paper's words has no trimming, no average and the strict rule. It
+    accepts {literal[0]} of one-speaker pairs and {literal[1]} of impostors. With the silence
+    trimmed, the hits are {cut[0]}. With the average and the loose rule instead, they are
+    {lenient[0]}, and the false accepts {lenient[1]}. Brackets in the table hold 95% intervals,
+    from resampling the speakers.""",
     sentences.source,
 )
 

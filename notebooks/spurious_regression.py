@@ -16,7 +16,7 @@
 # %% [markdown]
 # # Why its p-values mislead
 #
-# **How can two strangers, saying different words, agree at p = 0.01?** That should happen in one
+# **How can two strangers, reading different books, agree at p = 0.01?** That should happen in one
 # test of a hundred. In the last chapter it happened all the time. We first make the fault from pure
 # noise, then find it in speech, and then repair it.
 
@@ -142,9 +142,10 @@ explore(
 # n_\text{eff} = \frac{n}{1 + 2\sum_{k \ge 1} \rho_x(k)\,\rho_y(k)}. \tag{1}
 # $$
 #
-# We leave out negative terms, since the estimates at long lags are noisy and should not add
-# evidence. Using $n_\text{eff}$ for $n$ in the $F$ test gives the blue bars above. The table has
-# the percentage of impostors' tests that reach p ≤ 0.01, with 95% intervals. It should be about 1.
+# Using $n_\text{eff}$ for $n$ in the $F$ test gives the blue bars above. The table has the
+# percentage of impostors' tests that reach p ≤ 0.01, with 95% intervals. For unrelated tracks it
+# should be about 1. The acted sentences are not quite unrelated: the real ones share their rhythm
+# and their last three words, *by the door*.
 
 # %%
 chosen = {k: EXPERIMENTS[k] for k in (*DIFFERENT_TEXTS, "Same sentence")}
@@ -220,8 +221,8 @@ say(
 )
 
 # %% [markdown]
-# That EER is no error rate for casework. It needs the same words, about half of its impostors are
-# of the other sex, and both takes come from one sitting. We chose the form of the distance on the
+# That EER is no error rate for casework. It needs the same words, both takes come from one sitting,
+# and a real impostor would be of the same sex. We chose the form of the distance on the
 # Arabic words, and not on these sentences.
 #
 # ## Exercises

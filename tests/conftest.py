@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from helpers.corpora.choice import SENTENCES
 from helpers.corpora.registry import find_corpus
+from helpers.corpora.sentences import read_sentences
 from helpers.corpora.spanish import read_spanish_vowels
 from helpers.corpora.store import Store
 from helpers.corpora.words import read_arabic_words
@@ -43,6 +45,11 @@ def spanish_folder():
 @pytest.fixture(scope="session")
 def arabic():
     return read_arabic_words(corpus_folder("arabic-commands"))
+
+
+@pytest.fixture(scope="session")
+def sentences():
+    return read_sentences(*map(corpus_folder, SENTENCES))
 
 
 @pytest.fixture(scope="session")

@@ -81,6 +81,7 @@ def test_a_notebook_is_paired_has_no_output_and_checks_its_parameters(name):
         for line in text.splitlines()
         if line.startswith("check_parameters(")
     ]
-    # These are checked by the functions that open them.
+    # These are checked by the functions that use them, as is an order that may be None.
     opened = {"corpus", "folder", "out", "channel"}
+    opened |= {"lpc_order"} if declared_parameters(notebook)["lpc_order"] == "None" else set()
     assert all(f"{parameter}={parameter}" in check for parameter in parameters - opened)

@@ -105,11 +105,15 @@ def test_tags_and_padding_after_the_sound_are_no_damage(tmp_path):
         assert len(load_audio(path)[0]) == pytest.approx(length, abs=576)
 
 
-def test_each_shared_format_holds_the_same_three_seconds():
+def test_a_recording_saved_in_many_ways_is_always_the_same_three_seconds(tmp_path):
+    # Where it is there, this folder adds codecs that FFmpeg cannot write, such as AMR and GSM.
     paths = sorted((Store.from_environment().folder / "formats").glob("*"))
-    if not paths:
-        pytest.skip("SPEAKERBOOK_DATA has no formats folder")
-    reference, _ = load_audio(paths[0].with_name("float32.wav"), 8000)
+    original = (
+        paths[0].with_name("float32.wav") if paths else save_wav(tmp_path / "x.wav", SPEECH[:48000])
+    )
+    speech, reference = (load_audio(original, sr)[0] for sr in (16000, 8000))
+    for codec in ("pcm_alaw", "pcm_mulaw", "adpcm_ima_wav", "pcm_f32le"):
+        paths.append(encode(tmp_path / f"{codec}.wav", codec, speech))
     for path in paths:
         samples, _ = load_audio(path, 8000)
         assert len(samples) / 8000 == pytest.approx(3, abs=0.07), path.name

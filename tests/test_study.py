@@ -1,44 +1,25 @@
 """`study` and `identify` on folders as people make them."""
 
-import io
 import json
 import shutil
 import unicodedata
-from contextlib import redirect_stderr, redirect_stdout
-from unittest.mock import patch
 
-import joblib
 import nbformat
 import numpy as np
 import pages
 import pandas as pd
 import parselmouth
 import pytest
-from commands import run
+from commands import run, speakerbook
 from parselmouth.praat import call
 from sounds import VOICES, encode, recording, save_wav
 
-from helpers import InputError, cli
+from helpers import InputError
 from helpers.corpora import folder as folders
 from helpers.corpora.folder import read_folder
 from helpers.publishing.delivery import deliver
 
 ANA, FORMULA, MARKUP = "Ana María", "=1+1", "<b>$x$ & co"
-
-
-def speakerbook(*words, status=0):
-    """Run the command in this process, which saves its start, and return both of its streams."""
-    out, err = io.StringIO(), io.StringIO()
-    with (
-        patch("sys.argv", ["speakerbook", *map(str, words)]),
-        joblib.parallel_config("sequential"),
-        redirect_stdout(out),
-        redirect_stderr(err),
-        pytest.raises(SystemExit) as stop,
-    ):
-        cli.main()
-    assert stop.value.code == status, err.getvalue()
-    return out.getvalue(), err.getvalue()
 
 
 def answer(*words):

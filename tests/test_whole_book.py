@@ -20,7 +20,7 @@ PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobil
 
 
 @pytest.fixture(scope="module")
-def site(spanish_folder, arabic):
+def site(spanish_folder, arabic, sentences):
     assert "SYNTHETIC" not in run("speakerbook", "build")
     return ROOT / "_build" / "html"
 
@@ -103,7 +103,7 @@ def test_papermill_reruns_a_notebook_and_the_order_changes_its_figures(
     assert usual != changed
 
 
-def test_the_results_tables_are_current(spanish_folder, arabic):
+def test_the_results_tables_are_current(spanish_folder, arabic, sentences):
     assert "The tables are current" in run("speakerbook", "results", "--check")
 
 

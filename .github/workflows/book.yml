@@ -21,7 +21,9 @@ jobs:
         with:
           python-version: "3.11"
       - run: make setup
-      - run: .venv/bin/speakerbook data spanish-vowels arabic-commands
+      - run: >
+          .venv/bin/speakerbook data spanish-vowels arabic-commands ravdess
+          librispeech-chapters librispeech-speakers
       - run: bash .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -195,7 +195,8 @@ def formants(
     channel: Channel = None,
 ) -> None:
     """Write a recording's formant tracks as CSV, in seconds and Hz."""
-    from helpers import load_audio, track_formants
+    from helpers.audio.load import load_audio
+    from helpers.spectra.formants import track_formants
 
     if out and (out := out.expanduser()).exists():
         raise InputError(f"{out} exists already; choose another --out file")

@@ -37,7 +37,10 @@ def add_noise(
 
 
 def aac(samples: Vector, sr: int, kbps: int) -> Vector:
-    """Pass through AAC, as a phone's `.m4a` recording does. The rate and timing are kept."""
+    """Pass through AAC, as a phone's `.m4a` recording does. The rate and timing are kept.
+
+    The encoder uses fewer bits than it is allowed if the sound needs no more.
+    """
     return _through("aac", "mp4", samples, sr, 48000, 1000 * kbps)
 
 

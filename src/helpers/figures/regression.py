@@ -149,7 +149,7 @@ def aligned_tracks(one: Matrix, other: Matrix) -> go.Figure:
 
 def distance_threshold(trials: Trials, distances: Matrix, threshold: float) -> go.Figure:
     """Draw both kinds of pair's distances in percent, and the rates at a threshold."""
-    edges, traces, rates = np.arange(0, 30.1, 0.5), [], []
+    edges, traces, rates = np.arange(0, 50.1, 1), [], []
     for (kind, (colour, _)), among, name in zip(
         _KINDS.items(),
         (trials.same, trials.different),
@@ -158,7 +158,7 @@ def distance_threshold(trials: Trials, distances: Matrix, threshold: float) -> g
     ):
         own = np.minimum(100 * distances[among], edges[-1])
         shares = coarse(100 * np.histogram(own, edges)[0] / len(own), 1)
-        bars = {"type": "bar", "x": edges[:-1] + 0.25, "y": shares, "opacity": 0.7, "name": name}
+        bars = {"type": "bar", "x": edges[:-1] + 0.5, "y": shares, "opacity": 0.7, "name": name}
         traces.append(bars | {"marker": {"color": colour}})
         rates.append(f"{np.mean(own < threshold):.0%} {kind}")
     cut = {"type": "line", "x0": threshold, "x1": threshold, "yref": "paper", "y0": 0, "y1": 1}

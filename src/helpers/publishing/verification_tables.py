@@ -1,5 +1,7 @@
 """The tables of the forensic chapters, which the Results page shares."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -10,7 +12,7 @@ from helpers.spectra.formants import PaperSettings
 from helpers.verification.experiments import EXPERIMENTS, Result, aligned_distances, run_experiments
 from helpers.verification.rules import RULES
 
-#: The experiments in which no two recordings have the same words.
+#: The experiments in which the texts differ. The two acted sentences end in the same three words.
 DIFFERENT_TEXTS = ("Read books", "Other sentence")
 
 
@@ -67,10 +69,19 @@ def repair_table(results: dict[str, Result]) -> pd.DataFrame:
 
 def eer_table(result: Result, distances: NDArray[np.float64]) -> pd.DataFrame:
     """Return the equal error rates of the regressions' mean R² and of the aligned distance."""
-    scores = {
-        f"Mean R², average: {reading}": np.nansum(grid.r2, axis=2)
-        / np.maximum(np.isfinite(grid.r2).sum(axis=2), 1)
-        for reading, grid in result.grids.items()
-    } | {"Distance of aligned tracks": -distances}
-    rates = {name: result.trials.equal_error_rate(each).percent() for name, each in scores.items()}
-    return pd.DataFrame({"EER (%)": rates}).rename_axis("Score")
+    trials, scores = result.trials, {}
+    for reading, grid in result.grids.items():
+        tested = np.maximum(np.isfinite(grid.r2).sum(axis=2), 1)
+        scores[f"Mean R², average: {reading}"] = np.nansum(grid.r2, axis=2) / tested
+    scores["Distance of aligned tracks"] = -distances
+    # The speakers are numbered in order, and their sexes alternate.
+    one_sex = replace(
+        trials, used=trials.used & (trials.questioned[:, None] % 2 == trials.references % 2)
+    )
+    rates = {
+        f"EER (%), {name}": {
+            score: own.equal_error_rate(each).percent() for score, each in scores.items()
+        }
+        for name, own in (("all pairs", trials), ("same sex", one_sex))
+    }
+    return pd.DataFrame(rates).rename_axis("Score")

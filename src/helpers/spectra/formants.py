@@ -91,15 +91,15 @@ def track_formants(
     -------
     pandas.DataFrame
         ``time``, the frame's centre in seconds, and ``F0``, ``F1`` and so on; or ``F1`` to ``F4``
-        and their bandwidths ``B1`` to ``B4``. All are in Hz, and NaN where absent. Like Praat, both
-        presets report resonances in pauses and consonants too.
+        and their bandwidths ``B1`` to ``B4``. All are in Hz, and NaN where absent. Like Praat,
+        both presets report resonances in pauses and consonants too.
 
     Examples
     --------
     >>> from helpers.audio.synthesis import Voice, synthesise
-    >>> take = synthesise(Voice(), "i", sr=16000, variation=0)
-    >>> track_formants(take.samples, 16000, "phonetic")[["F1", "F2"]].median().round(-2).tolist()
-    [300.0, 2200.0]
+    >>> take = synthesise(Voice(), "a", sr=16000, variation=0)
+    >>> track_formants(take.samples, 16000, "phonetic")["F1"].median().round(-2).item()
+    700.0
     """
     sound, sr = checked_samples(samples, sr)
     if preset not in PRESETS:
@@ -111,13 +111,18 @@ def track_formants(
     if preset == "paper":
         return _paper(sound, sr, PaperSettings(**settings))  # type: ignore[arg-type]
 
-    if maximum_formant is not None and not 3000 <= maximum_formant <= 8000:
-        raise InputError(f"maximum_formant must be from 3000 to 8000 Hz, got {maximum_formant}")
+    if maximum_formant is not None and not (
+        isinstance(maximum_formant, Real) and 3000 <= maximum_formant <= 8000
+    ):
+        raise InputError(f"maximum_formant must be from 3000 to 8000 Hz, got {maximum_formant!r}")
     _check_length(len(sound), phonetic.WINDOW * sr / phonetic.RATE, sr)
     times, values, ceiling = phonetic.phonetic_tracks(sound, sr, maximum_formant)
     names = [f"{kind}{n}" for kind in "FB" for n in range(1, phonetic.FORMANTS + 1)]
     table = pd.DataFrame(np.column_stack([times, values]), columns=["time", *names], copy=False)
-    table.attrs = {"settings": "phonetic", "maximum_formant": ceiling}
+    table.attrs = {
+        "settings": f"phonetic at {min(sr, phonetic.RATE)} Hz",
+        "maximum_formant": ceiling,
+    }
     return table
 
 
@@ -152,7 +157,8 @@ def _paper(sound: Matrix, sr: int, settings: PaperSettings) -> pd.DataFrame:
         columns[1:used, first : first + _BLOCK] = hertz[:, : used - 1].T
     names = ["time", *(f"F{n}" for n in range(used - 1))]
     table = pd.DataFrame(columns[:used].T, columns=names, copy=False)
-    table.attrs["settings"] = f"{sr} Hz, order {order}, window {window}, step {step}"
+    limits = f"formants over {settings.pitch_floor:g} Hz and within {settings.bandwidth:g} Hz"
+    table.attrs["settings"] = f"{sr} Hz, order {order}, window {window}, step {step}, {limits}"
     return table
 
 

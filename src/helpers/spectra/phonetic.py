@@ -32,12 +32,15 @@ _TAPER = np.hanning(WINDOW).astype(np.float32)
 #: For a ceiling of 5000 Hz: the usual F1 to F4, and the spread of their logs over all vowels.
 _USUAL = np.array([480, 1450, 2500, 3500])
 _SPREAD = np.array([0.33, 0.33, 0.13, 0.1])
-#: The usual ceilings of men, women and children at their pitches, and the spread of its log.
-_CEILING_BY_PITCH = [110, 210, 280], [5000, 5750, 6600]
-_CEILING_SPREAD = 0.18
+#: The usual ceilings of men, women and children at their pitches, and how far its log may
+#: stray. Farther down, noise between weak formants would pass for formants.
+_CEILING_BY_PITCH = [110, 210, 280], [4900, 5600, 6400]
+_CEILING_SPREAD = 0.13
 #: What it costs a frame to lack a formant, and to pass over a sharp resonance.
 _MISSING, _PASSING = 12.0, 4.0
-_EMPHASIS = np.float32(np.exp(-2 * np.pi * 50 / RATE))
+_EMPHASIS = np.float32(np.exp(-2 * np.pi * 80 / RATE))
+#: Power is raised to this, which lifts the formants a little further out of any noise.
+_SHARPENING = 1.15
 
 
 def phonetic_tracks(
@@ -62,12 +65,12 @@ def phonetic_tracks(
 
 
 def _power(frames: Power) -> Power:
-    """Return the spectra of frames after pre-emphasis from 50 Hz."""
+    """Return the spectra of frames after pre-emphasis from 80 Hz."""
     emphasised = np.zeros(frames.shape, np.float32)
     np.multiply(frames[:, :-1], -_EMPHASIS, out=emphasised[:, 1:])
     emphasised += frames
     emphasised *= _TAPER
-    return np.asarray(np.abs(fft.rfft(emphasised)) ** 2)
+    return np.asarray(np.abs(fft.rfft(emphasised)) ** np.float32(2 * _SHARPENING))
 
 
 def _choose_ceiling(sound: Power, top: float) -> float:
@@ -80,9 +83,11 @@ def _choose_ceiling(sound: Power, top: float) -> float:
     # A rough pitch, from 62 to 500 Hz: the spacing of the harmonics below 2 kHz.
     spacing = fft.irfft(np.abs(fft.rfft(tried * _TAPER)) * (_HERTZ < 2000))[:, 32:256]
     usual = np.interp(RATE / (32 + np.median(spacing.argmax(axis=1))), *_CEILING_BY_PITCH)
+    if top < CEILINGS[0]:  # A telephone's band has too few formants to judge a ceiling by.
+        return float(round(usual, -2))
     power = _power(tried)
     costs = [
-        _fit(power, ceiling, top)[1].mean() + (np.log(ceiling / usual) / _CEILING_SPREAD) ** 2
+        _fit(power, ceiling, top)[1].mean() + (np.log(ceiling / usual) / _CEILING_SPREAD) ** 4
         for ceiling in CEILINGS
     ]
     return float(CEILINGS[np.argmin(costs)])
@@ -90,8 +95,8 @@ def _choose_ceiling(sound: Power, top: float) -> float:
 
 def _fit(power: Power, ceiling: float, top: float) -> tuple[Matrix, Matrix]:
     """Return each frame's formants and bandwidths, and how unlike a vowel's they are."""
-    band = min(ceiling, top)
-    cosines = _cosines(band, 2 * round(ORDER / 2 * band / ceiling))
+    band = min(ceiling, top)  # A narrower band gets fewer poles; one too few is the worse fault.
+    cosines = _cosines(band, round(ORDER * band / ceiling + 0.3))
     lags = power[:, : len(cosines)].astype(np.float64) @ cosines
     lags[:, 0] *= 1 + 1e-9  # A pure tone would otherwise leave nothing to predict.
     hertz, widths = resonances(predictors(lags), 2.0 * band, 50.0, np.inf)
@@ -124,7 +129,8 @@ def _number(
         total = saved = most_saved = 0.0
         passed = FORMANTS
         for n in range(FORMANTS - 1, -1, -1):
-            own = above = _MISSING
+            # A formant that usually lies above the band is not missed.
+            own = above = _MISSING if np.exp(usual[n]) < 0.9 * highest else 1.0
             if n < count:
                 own = _misfit(hertz[f, n], widths[f, n], usual[n], spread[n])
             if n + 1 < count:

@@ -32,6 +32,7 @@ def track_pitch(
             "pitch_floor must be at least 30 Hz, and pitch_ceiling from twice that to 2000 Hz, "
             f"got {pitch_floor} and {pitch_ceiling}"
         )
+    sound = sound - sound.mean()  # With an offset, pYIN finds no voicing.
     sound = soxr.resample(sound / (np.abs(sound).max() or 1), sr, _RATE)
     pieces = []
     for first in range(0, len(sound) // _STEP + 1, _PIECE):

@@ -40,10 +40,6 @@ def effective_frames(
             )
             for side in (ys, xs)
         )
-        # Estimates at long lags are mostly noise, and must not be allowed to add information.
-        alike = [
-            np.maximum(sign * y[:, 1:], 0) @ np.maximum(sign * x[:, 1:], 0).T for sign in (1, -1)
-        ]
-        inflation = 1 + 2 * (alike[0] + alike[1])
+        inflation = np.maximum(1 + 2 * y[:, 1:] @ x[:, 1:].T, 1)
         frames[..., formant] = found.frames[..., formant] / inflation
     return frames

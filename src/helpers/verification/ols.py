@@ -114,8 +114,10 @@ def regress_tracks(
         A row a formant: ``frames``, ``slope``, ``r2``, ``f``, ``p`` and ``stars``. A track that
         does not vary has a slope of 0 and a p of 1.
     """
-    rows = {}
-    for name, pair in paired(questioned, reference, reading or Reading()).items():
+    rows, pairs = {}, paired(questioned, reference, reading or Reading())
+    if not pairs:
+        raise InputError("no formant is present enough in both recordings; is one silent?")
+    for name, pair in pairs.items():
         fit = fit_line(pair)
         with np.errstate(divide="ignore"):  # A track fits itself exactly.
             found = (fit.params[1], fit.rsquared, fit.fvalue, fit.f_pvalue) if fit else (0, 0, 0, 1)
