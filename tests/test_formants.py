@@ -74,7 +74,7 @@ def test_roots_are_found_when_each_filter_is_unlike_the_last(seed):
 
 @pytest.mark.parametrize("group", GROUPS)
 def test_the_phonetic_preset_errs_no_more_often_than_praat_told_the_sex(group):
-    ours, praats = np.mean([gross_errors(v) for v in known_vowels(group, 60, seed=11)], axis=0)
+    ours, praats = np.mean([gross_errors(v) for v in known_vowels(group, 300, seed=11)], axis=0)
     assert ours.mean() <= praats.mean()
 
 
