@@ -7,7 +7,7 @@ from pathlib import Path
 from helpers.runtime.files import PACKAGE, digest_files, matching_files, sha256
 
 # Nothing whose result is cached imports these.
-_PRESENTATION = ("figures", "publishing", "cli.py")
+_PRESENTATION = ("figures", "publishing", "cli")
 
 
 def digest_code(skip: tuple[str, ...] = ()) -> str:

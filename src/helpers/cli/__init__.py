@@ -1,0 +1,32 @@
+"""The `speakerbook` command. Each command imports its own work, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from helpers.cli import book, recordings
+from helpers.cli.terminal import notify
+from helpers.errors import InputError
+
+app = typer.Typer(
+    help="An interactive book on speaker recognition.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+# Typer has no repeated option with two values, so `-p` arrives among the extra arguments.
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(book.build)
+for command in (book.init, book.data, book.results):
+    app.command()(command)
+app.command()(recordings.study)
+app.command()(recordings.identify)
+app.command()(recordings.formants)
+
+
+def main() -> None:
+    """Run the command. Bad input ends in a short message and exit status 2."""
+    try:
+        app()
+    except (InputError, OSError) as error:
+        notify(f"speakerbook: {error}")
+        sys.exit(2)

@@ -1,0 +1,132 @@
+"""The commands that run on a user's recordings."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from helpers.cli.terminal import notify, working, wrapped
+from helpers.errors import InputError
+from helpers.settings import LPC_ORDER, SILENCE_DB, THRESHOLD
+
+Folder = Annotated[
+    Path, typer.Argument(metavar="FOLDER", help="Recordings, as in Ana/a_1.m4a for Ana's unit a.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Channel = Annotated[
+    str | None,
+    typer.Option(help="Of files with several channels, use this: 0 or left, 1 or right, or mix."),
+]
+Silence = Annotated[
+    float, typer.Option(help="Sound this many dB below a recording's speech is silence.")
+]
+
+
+def study(
+    folder: Folder,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also write a report, tables and TextGrids here."),
+    ] = None,
+    as_json: Json = False,
+    channel: Channel = None,
+    silence_db: Silence = SILENCE_DB,
+    lpc_order: Annotated[int, typer.Option(help="The paper system's LPC order.")] = LPC_ORDER,
+    threshold: Annotated[
+        float, typer.Option(help="The paper system's correlation for selecting takes.")
+    ] = THRESHOLD,
+    seed: Annotated[int, typer.Option(help="The seed of the splits and forests.")] = 0,
+    select_first: Annotated[
+        bool,
+        typer.Option(
+            "--select-first",
+            help="Select takes by their true label before splitting, as the paper does. "
+            "This flatters the scores.",
+        ),
+    ] = False,
+) -> None:
+    """Test how well three systems tell a folder's speakers apart."""
+    from helpers.audio.channels import parse_channel
+    from helpers.corpora.folder import read_folder
+    from helpers.publishing.parameters import check_parameters
+
+    check_parameters(lpc_order=lpc_order, threshold=threshold, seed=seed, silence_db=silence_db)
+    chosen, recordings = parse_channel(channel), read_folder(folder.expanduser())
+
+    from helpers.identification.extraction import Options
+    from helpers.identification.tasks import study_recordings
+    from helpers.publishing.summaries import study_json, study_text
+
+    if out:
+        from helpers.publishing.study_report import check_out, write_study
+
+        check_out(out := out.expanduser())
+    with working() as runner:
+        result = study_recordings(
+            recordings,
+            Options(chosen, silence_db, lpc_order),
+            runner,
+            threshold=threshold,
+            seed=seed,
+            select_first=select_first,
+        )
+    if out:
+        notify(f"The report is at {write_study(result, out)}")
+    print(json.dumps(study_json(result)) if as_json else wrapped(study_text(result)))
+
+
+def identify(
+    folder: Folder,
+    probes: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PROBE...", help="One person's new recordings, each named after its unit."
+        ),
+    ],
+    as_json: Json = False,
+    channel: Channel = None,
+    silence_db: Silence = SILENCE_DB,
+) -> None:
+    """Say which of a folder's speakers made some new recordings, if any did."""
+    from helpers.audio.channels import parse_channel
+    from helpers.corpora.folder import read_folder, read_probes
+    from helpers.publishing.parameters import check_parameters
+
+    check_parameters(silence_db=silence_db)
+    chosen, recordings = parse_channel(channel), read_folder(folder.expanduser())
+    heard = read_probes(probe.expanduser() for probe in probes)
+
+    from helpers.identification.extraction import Options
+    from helpers.identification.tasks import identify_speaker
+    from helpers.publishing.summaries import identify_json, identify_text
+
+    with working() as runner:
+        result = identify_speaker(recordings, heard, Options(chosen, silence_db), runner)
+    print(json.dumps(identify_json(result)) if as_json else wrapped(identify_text(result)))
+
+
+def formants(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording.")],
+    preset: Annotated[
+        str, typer.Option(help="phonetic for F1 to F4, or paper for Machado et al.'s tracks.")
+    ] = "phonetic",
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new file, in place of standard output.")
+    ] = None,
+    channel: Channel = None,
+) -> None:
+    """Write a recording's formant tracks as CSV, in seconds and Hz."""
+    from helpers.audio.load import load_audio
+    from helpers.spectra.formants import track_formants
+
+    if out and (out := out.expanduser()).exists():
+        raise InputError(f"{out} exists already; choose another --out file")
+    samples, sr = load_audio(file, channel=channel)
+    try:
+        tracks = track_formants(samples, sr, preset)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+    tracks = tracks.round({name: 6 if name == "time" else 2 for name in tracks.columns})
+    tracks.to_csv(out or sys.stdout, index=False, mode="x", lineterminator="\n")
