@@ -52,15 +52,15 @@ settings, runner = PaperSettings(order=lpc_order), chapter_runner()
 # ## What are the trials?
 #
 # Each actor says *Kids are talking by the door* and *Dogs are sitting by the door* twice.
-# First takes are questioned and second takes are references,
-# with the silence trimmed from their ends. A rule then has two rates:
+# First takes are questioned and second takes are references, with the silence trimmed from their
+# ends. A rule then has two rates, its **hits** $H$ and its **false accepts** $A$:
 #
 # $$
-# \text{hits} = P(\text{accept} \mid \text{one speaker}), \tag{1}
+# H = P(\text{accept} \mid \text{one speaker}), \tag{1}
 # $$
 #
 # $$
-# \text{false accepts} = P(\text{accept} \mid \text{two speakers}). \tag{2}
+# A = P(\text{accept} \mid \text{two speakers}). \tag{2}
 # $$
 #
 # The first means nothing alone: a rule that accepts everyone has 100% hits. Each degradation is
