@@ -107,7 +107,8 @@ def run_experiments(
 ) -> dict[str, Result]:
     """Regress every pair's tracks, under each experiment's condition and each reading."""
     pairs = {name: sentences.read if e.read else sentences.acted for name, e in experiments.items()}
-    files = {e.read: list(map(_files, pairs[name])) for name, e in experiments.items()}
+    corpora = {e.read: pairs[name] for name, e in experiments.items()}
+    files = {read: list(map(_files, sides)) for read, sides in corpora.items()}
     jobs = [
         # Only noise is random, so other conditions are shared between seeds.
         (
