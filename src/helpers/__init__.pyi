@@ -9,5 +9,10 @@ from .spectra.formants import track_formants as track_formants
 from .spectra.lpc import lpc_coefficients as lpc_coefficients
 from .spectra.lpc import lpc_spectra as lpc_spectra
 from .spectra.pitch import track_pitch as track_pitch
+from .verification.calibration import fit_calibration as fit_calibration
+from .verification.metrics import cllr as cllr
+from .verification.metrics import cllr_min as cllr_min
+from .verification.metrics import eer as eer
+from .verification.metrics import performance as performance
 from .verification.ols import Reading as Reading
 from .verification.ols import regress_tracks as regress_tracks

@@ -22,3 +22,8 @@ SILENCE_DB = 30
 SILENCE_RANGE = (10, 60)
 #: The paper's method, our best from visibility graphs alone, and cepstra.
 SYSTEMS = ("paper", "graph", "baseline")
+
+#: For the OLS test, silence is what lies this many dB below the loudest frame, at either end.
+TRIM_DEPTH = 30
+#: The most of a recording that it uses, about as long as its paper's.
+OLS_SECONDS = 4

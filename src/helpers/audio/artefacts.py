@@ -22,7 +22,7 @@ def loud_seconds(levels: Vector) -> float:
     return float((levels > levels.max() - 15).sum() * STEP)
 
 
-def is_voiced(samples: NDArray[np.floating], sr: int) -> bool:
+def is_voiced(samples: NDArray[np.floating], sr: int, least: float = PERIODIC) -> bool:
     """Say whether a sound's loud frames are periodic, or creaky."""
     length, step = min(round(_WINDOW * sr), len(samples)), step_length(sr)
     levels = frame_levels(samples, sr)
@@ -32,7 +32,7 @@ def is_voiced(samples: NDArray[np.floating], sr: int) -> bool:
     frames = sliding_window_view(samples, length)[starts].astype(np.float64)
     frames -= frames.mean(axis=1, keepdims=True)
     frames /= np.abs(frames).max() or 1
-    periodic = _periodicity(frames, sr) >= PERIODIC
+    periodic = _periodicity(frames, sr) >= least
     return periodic or (loud_seconds(levels) > 0.15 and _creaks(frames, sr))
 
 

@@ -64,6 +64,12 @@ def decode(path: Path, sr: int | None) -> tuple[NDArray[np.float32], int]:
     return np.hstack([np.pad(track, ((0, longest - len(track)), (0, 0))) for track in tracks]), sr
 
 
+def stated_rate(path: Path) -> int:
+    """Return the sampling rate of a file that `decode` has read."""
+    with _opened(path) as (container, _):
+        return int(_sound_tracks(container)[0].rate)
+
+
 def has_sound_track(path: Path) -> bool:
     """Say whether a file is audio or video by its content."""
     try:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from helpers.cli import book, recordings
+from helpers.cli import book, forensic, recordings
 from helpers.cli.terminal import notify
 from helpers.errors import InputError
 
@@ -18,9 +18,10 @@ app = typer.Typer(
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(book.build)
 for command in (book.init, book.data, book.results):
     app.command()(command)
-app.command()(recordings.study)
-app.command()(recordings.identify)
-app.command()(recordings.formants)
+for work in (recordings.study, recordings.identify, recordings.formants):
+    app.command()(work)
+for weighing in (forensic.compare, forensic.validate, forensic.fit):
+    app.command()(weighing)
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ MAX_FILES = 200_000
 RESULTS_MANIFEST = ".speakerbook-results.json"
 
 #: A file with one of these endings must be readable. Any other is used if it has a sound track.
-_AUDIO_ENDING = re.compile(
+AUDIO_ENDING = re.compile(
     r"\.(3g[ap]|aac|ac3|aif[cf]?|amr|au|awb|caf|flac|m4a|mk[av]|mov|mp[234]|og[ag]|opus|sph|w64"
     r"|wave?|web[am]|wma|wv)",
     re.IGNORECASE,
@@ -47,17 +47,18 @@ class Recordings:
     ignored: dict[str, str]
 
 
-def read_folder(folder: Path) -> Recordings:
+def read_folder(folder: Path, *, units: bool = True) -> Recordings:
     """List a folder's recordings. A speaker's may lie in subfolders.
 
-    Names that differ only in letter case, or in how an accent is encoded, are one name.
+    Names that differ only in letter case, or in how an accent is encoded, are one name. Without
+    `units`, files may have any names, and every unit is empty.
     """
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder")
     files, ignored = [], {}
     spellings: dict[str, str] = {}
-    for path in _visible_files(folder):
-        name = _text(path.relative_to(folder).as_posix())
+    for path in visible_files(folder):
+        name = printable(path.relative_to(folder).as_posix())
         top, inside, _ = name.partition("/")
         if path.suffix in _RESULT_ENDINGS and any(
             (up / RESULTS_MANIFEST).exists() for up in path.parents
@@ -68,8 +69,8 @@ def read_folder(folder: Path) -> Recordings:
         elif not inside:
             ignored[name] = "not in a speaker's folder"
         else:
-            speaker = spellings.setdefault(_folded(top), top.strip())
-            files.append(Recording(speaker, unit_of(path), name, path))
+            speaker = spellings.setdefault(folded(top), top.strip())
+            files.append(Recording(speaker, unit_of(path) if units else "", name, path))
     for kind, count, limit in (
         ("speakers", len(spellings), MAX_SPEAKERS),
         ("units", len({file.unit for file in files}), MAX_UNITS),
@@ -86,17 +87,32 @@ def read_folder(folder: Path) -> Recordings:
     return Recordings(files, ignored)
 
 
-def read_probes(paths: Iterable[Path]) -> Recordings:
+def read_probes(paths: Iterable[Path], *, units: bool = True) -> Recordings:
     """List recordings of one unknown speaker. A folder stands for the audio files in it."""
     files = []
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: there is no such file")
-        found = list(filter(_is_audio, _visible_files(path))) if path.is_dir() else [path]
+        found = list(filter(_is_audio, visible_files(path))) if path.is_dir() else [path]
         if not found:
             raise InputError(f"{path} holds no audio file")
-        files += [Recording("", unit_of(each), _text(str(each)), each) for each in found]
+        files += [Recording("", unit_of(f) if units else "", printable(str(f)), f) for f in found]
     return Recordings(files, {})
+
+
+def read_case(questioned: Path, known: Iterable[Path]) -> tuple[Recording, list[Recording]]:
+    """List a questioned recording and a known speaker's, for whom a folder may stand."""
+    if questioned.expanduser().is_dir():
+        raise InputError(f"{questioned} is a folder; the questioned recording must be one file")
+    first, *rest = read_probes((p.expanduser() for p in (questioned, *known)), units=False).files
+    if not rest:
+        raise InputError("at least one known recording is needed")
+    return first, list(dict.fromkeys(rest))
+
+
+def read_population(folder: Path | None) -> tuple[str, Recordings] | None:
+    """Return a reference folder's name and recordings, if there is one."""
+    return folder and (printable(str(folder)), read_folder(folder.expanduser(), units=False))
 
 
 def unit_of(path: Path) -> str:
@@ -107,13 +123,15 @@ def unit_of(path: Path) -> str:
     >>> unit_of(Path("Ana/Sí_take 2.M4A"))
     'sí'
     """
-    unit = _folded(_text(path.stem).partition("_")[0])
+    unit = folded(printable(path.stem).partition("_")[0])
     if not unit:
         raise InputError(f"{path}: its name must start with its unit, as in a_1.wav")
     return unit
 
 
-def _visible_files(folder: Path) -> list[Path]:
+def visible_files(folder: Path) -> list[Path]:
+    """List every file under a folder that is not hidden, in order."""
+
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename} cannot be read: {error.strerror}")
 
@@ -128,17 +146,18 @@ def _visible_files(folder: Path) -> list[Path]:
     files = list(islice(walk(), MAX_FILES + 1))
     if len(files) > MAX_FILES:
         raise InputError(f"{folder} has over {MAX_FILES:,} files, which is the limit")
-    return sorted(files, key=lambda path: (_folded(_text(path.as_posix())), path))
+    return sorted(files, key=lambda path: (folded(printable(path.as_posix())), path))
 
 
 def _is_audio(path: Path) -> bool:
-    return bool(_AUDIO_ENDING.fullmatch(path.suffix)) or has_sound_track(path)
+    return bool(AUDIO_ENDING.fullmatch(path.suffix)) or has_sound_track(path)
 
 
-def _text(name: str) -> str:
+def printable(name: str) -> str:
     """Compose accents, which macOS stores apart, and make any undecodable byte printable."""
     return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """Return what all spellings of a name share, whatever their letter case."""
     return unicodedata.normalize("NFC", name.casefold()).strip()

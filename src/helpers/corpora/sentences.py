@@ -8,6 +8,7 @@ import numpy as np
 
 from helpers.audio.degrade import add_noise
 from helpers.audio.synthesis import Voice, random_voice, synthesise
+from helpers.corpora.background import background_readers
 from helpers.corpora.registry import find_corpus
 from helpers.corpora.words import keep_files, wav_bytes
 from helpers.runtime.runner import Runner
@@ -39,6 +40,10 @@ class Sentences:
     acted: Pairs
     #: One book chapter against another, so no two texts are the same.
     read: Pairs
+    #: Every recording of the readers of `librispeech-chapters`, with its chapter as its text.
+    chapters: list[Utterance]
+    #: One recording of each of many other speakers.
+    background: list[Utterance]
     #: A sentence of Markdown on where they come from.
     source: str
     real: bool
@@ -54,9 +59,13 @@ def read_sentences(ravdess: Path, chapters: Path, speakers: Path) -> Sentences:
     # The first utterance of each of a reader's first two chapters.
     readers: dict[str, dict[str, Path]] = {}
     files = [*chapters.glob("LibriSpeech/*/*/*/*.flac"), *speakers.glob("audio_data/*/*.flac")]
+    others = [Utterance(s.name, "", s.paths[0]) for s in background_readers(speakers, chapters)]
+    fitted, evaluated = {each.speaker for each in others}, {}
     for path in sorted(files, key=lambda path: path.name):
         reader, chapter, _ = path.stem.split("-")
         readers.setdefault(reader, {}).setdefault(chapter, path)
+        if f"L{reader}" not in fitted:  # A few files are in both corpora.
+            evaluated[path.name] = Utterance(f"L{reader}", chapter, path)
     twice = {reader: list(own.values()) for reader, own in readers.items() if len(own) > 1}
     sides = ([Utterance(f"L{r}", own[n].stem, own[n]) for r, own in twice.items()] for n in (0, 1))
 
@@ -65,24 +74,27 @@ def read_sentences(ravdess: Path, chapters: Path, speakers: Path) -> Sentences:
         f"The sentences are from {acted.credit} (CC BY-NC-SA 4.0), and the readings from "
         f"{read.credit} ({read.terms})."
     )
-    return Sentences(Pairs(takes["01"], takes["02"]), Pairs(*sides), source, real=True)
+    pairs = Pairs(takes["01"], takes["02"]), Pairs(*sides)
+    return Sentences(*pairs, list(evaluated.values()), others, source, real=True)
 
 
 def synthetic_sentences(folder: Path, runner: Runner) -> Sentences:
     """Write strings of vowels by synthetic men and women, in the shape of the real corpora."""
-    speakers = range(SYNTHETIC_SPEAKERS)
-    for contents in runner.map(_record, [(s,) for s in speakers], "Synthetic sentences"):
+    jobs = [(s,) for s in range(2 * SYNTHETIC_SPEAKERS)]
+    for contents in runner.map(_record, jobs, "Synthetic sentences"):
         keep_files(folder, contents)
 
-    def side(texts: str, take: int) -> list[Utterance]:
+    def side(texts: str, take: int, first: int = 1) -> list[Utterance]:
         return [
-            Utterance(f"V{s + 1}", text, folder / f"V{s + 1}-{text}-{take}.wav")
+            Utterance(f"V{s}", text, folder / f"V{s}-{text}-{take}.wav")
             for text in texts
-            for s in speakers
+            for s in range(first, first + SYNTHETIC_SPEAKERS)
         ]
 
     acted, read = Pairs(side("12", 1), side("12", 2)), Pairs(side("1", 1), side("2", 2))
-    return Sentences(acted, read, "The sentences are strings of synthetic vowels.", real=False)
+    chapters, others = acted.questioned + acted.references, side("1", 1, SYNTHETIC_SPEAKERS + 1)
+    source = "The sentences are strings of synthetic vowels."
+    return Sentences(acted, read, chapters, others, source, real=False)
 
 
 def _record(speaker: int) -> dict[str, bytes]:

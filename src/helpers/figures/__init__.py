@@ -3,6 +3,7 @@
 from helpers.figures.formants import all_tracks, frame_roots, phonetic_tracks, spectrogram
 from helpers.figures.graphs import force_graph, metric_violins, sight_lines
 from helpers.figures.importance import importance_bars, importance_wheel
+from helpers.figures.ratios import calibration_plot, det_curves, shrinking, tippett
 from helpers.figures.recording import gated_spectra, sound_views, split_recording
 from helpers.figures.regression import (
     aligned_tracks,
@@ -32,7 +33,9 @@ __all__ = [
     "aligned_tracks",
     "all_spectra",
     "all_tracks",
+    "calibration_plot",
     "confusion_matrix",
+    "det_curves",
     "distance_threshold",
     "error_rates",
     "force_graph",
@@ -52,6 +55,7 @@ __all__ = [
     "segment_counts",
     "segment_views",
     "selection",
+    "shrinking",
     "sided_profile",
     "sight_lines",
     "sound_views",
@@ -67,5 +71,6 @@ __all__ = [
     "system_curves",
     "system_scores",
     "takes",
+    "tippett",
     "unrelated_series",
 ]

@@ -6,13 +6,23 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 from scipy import signal
 
-from helpers.figures.style import ACCENT, FREQUENCY, MUTED, Panel, Trace, coarse, dots, line, stack
+from helpers.figures.style import (
+    ACCENT,
+    BLUE,
+    FREQUENCY,
+    MUTED,
+    Panel,
+    Trace,
+    coarse,
+    dots,
+    line,
+    stack,
+)
 from helpers.spectra.formants import PaperSettings, frame_filters
 from helpers.spectra.roots import resonances
 
 Vector = NDArray[np.float64]
 
-_BLUE = "#3388CC"
 _POINTS = 350
 
 
@@ -44,7 +54,7 @@ def frame_roots(samples: Vector, sr: int, time: float, settings: PaperSettings) 
     ]
     for name, own, marker in (
         ("Formant", roots[kept], {"color": ACCENT, "size": 7}),
-        ("Rejected", roots[~kept], {"color": _BLUE, "size": 7, "symbol": "x-thin-open"}),
+        ("Rejected", roots[~kept], {"color": BLUE, "size": 7, "symbol": "x-thin-open"}),
     ):
         plane.append(dots(coarse(own.real, 4), coarse(own.imag, 4), marker, name=name))
     imaginary = {"title": "Imaginary part", "range": [-0.03, 1.05], "scaleanchor": "x2"}
@@ -82,7 +92,7 @@ def all_tracks(backdrop: Trace, tracks: pd.DataFrame, chosen: str) -> go.Figure:
         dots(
             np.tile(times, shown.shape[1]),
             coarse(shown.to_numpy().T.ravel() / 10, 0) * 10,
-            {"color": _BLUE, "size": 2.5},
+            {"color": BLUE, "size": 2.5},
             name="All tracks",
             hoverinfo="skip",
         )
@@ -105,7 +115,7 @@ def phonetic_tracks(
     four = dots(
         np.tile(times, 4),
         coarse(values.T.ravel(), 0),
-        {"color": _BLUE, "size": 3.5},
+        {"color": BLUE, "size": 3.5},
         name="F1 to F4",
     )
     lowest = paper.iloc[:: -(-len(paper) // _POINTS)]

@@ -9,6 +9,7 @@ from helpers.audio.levels import step_length
 from helpers.audio.segments import Segmented
 from helpers.figures.style import (
     ACCENT,
+    BLUE,
     FREQUENCY,
     GAIN,
     HERTZ,
@@ -23,7 +24,7 @@ from helpers.figures.style import (
 
 Vector = NDArray[np.float64]
 
-_KEPT = "#3388CC"
+_KEPT = BLUE
 
 
 def sound_views(samples: Vector, sr: int, peak: float) -> go.Figure:

@@ -6,7 +6,18 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from helpers.figures.scores import interval_bars
-from helpers.figures.style import ACCENT, MUTED, Panel, Trace, categories, coarse, dots, line, stack
+from helpers.figures.style import (
+    ACCENT,
+    BLUE,
+    MUTED,
+    Panel,
+    Trace,
+    categories,
+    coarse,
+    dots,
+    line,
+    stack,
+)
 from helpers.identification.scores import Estimate
 from helpers.verification.alignment import TRACKS
 from helpers.verification.experiments import Result
@@ -15,8 +26,7 @@ from helpers.verification.rules import RULES, Trials, accepts
 
 Matrix = NDArray[np.float64]
 
-_BLUE = "#3388CC"
-_KINDS = {"hits": (_BLUE, "circle"), "false accepts": (ACCENT, "diamond")}
+_KINDS = {"hits": (BLUE, "circle"), "false accepts": (ACCENT, "diamond")}
 
 
 def line_and_residuals(pair: Matrix | None) -> go.Figure:
@@ -29,7 +39,7 @@ def line_and_residuals(pair: Matrix | None) -> go.Figure:
         x, y = pair[:, :: -(-pair.shape[1] // 500)]
         ends = np.array([pair[0].min(), pair[0].max()])
         scatter = [
-            dots(coarse(x, 0), coarse(y, 0), {"color": _BLUE, "size": 4}, opacity=0.6),
+            dots(coarse(x, 0), coarse(y, 0), {"color": BLUE, "size": 4}, opacity=0.6),
             line(coarse(ends, 0), coarse(fit.params[0] + fit.params[1] * ends, 0), ACCENT),
         ]
         title = f"R² = {fit.rsquared:.3f}, p = {fit.f_pvalue:.1g}"
@@ -51,7 +61,7 @@ def line_and_residuals(pair: Matrix | None) -> go.Figure:
                 name="95% band",
                 **band,
             ),
-            dots(middle, coarse(residuals, 2), {"color": _BLUE, "size": 5}, name="Residuals"),
+            dots(middle, coarse(residuals, 2), {"color": BLUE, "size": 5}, name="Residuals"),
         ]
     return stack(
         Panel(scatter, "Reference (Hz)", "Questioned (Hz)", height=220, title=title),
@@ -116,7 +126,7 @@ def unrelated_series(pair: Matrix, p: Matrix) -> go.Figure:
     frames = np.arange(pair.shape[1])
     series = [
         line(frames, coarse(y / y.std(), 2), c, 1.2)
-        for y, c in zip(pair, (_BLUE, ACCENT), strict=True)
+        for y, c in zip(pair, (BLUE, ACCENT), strict=True)
     ]
     return stack(
         Panel(series, "Frame", {"title": "Value (s.d.)", "range": [-4, 4]}, height=130),
@@ -135,7 +145,7 @@ def aligned_tracks(one: Matrix, other: Matrix) -> go.Figure:
         line(
             np.arange(len(logs)), coarse(np.exp(track), 0), colour, 1.5, name=name, showlegend=not i
         )
-        for logs, colour, name in ((one, ACCENT, "Questioned"), (other, _BLUE, "Reference"))
+        for logs, colour, name in ((one, ACCENT, "Questioned"), (other, BLUE, "Reference"))
         for i, track in enumerate(logs.T[: len(TRACKS)])
     ]
     axis = {
@@ -183,7 +193,7 @@ def _rates(rates: list[Estimate], rows: list[float] | list[int], kind: str) -> T
 
 def _p_values(sets: dict[str, Matrix]) -> Panel:
     edges, traces = np.linspace(0, 1, 21), []
-    for (name, p), colour in zip(sets.items(), (ACCENT, _BLUE), strict=False):
+    for (name, p), colour in zip(sets.items(), (ACCENT, BLUE), strict=False):
         p = p[np.isfinite(p)]
         shares = coarse(100 * np.histogram(p, edges)[0] / max(len(p), 1), 1)
         label = f"{name}: {np.sum(p <= 0.01) / max(len(p), 1):.1%} at p ≤ 0.01"

@@ -21,6 +21,7 @@ Trace = dict[str, Any]
 # Colours from Okabe and Ito's and Paul Tol's colour-blind-safe sets that show on black and white.
 _SPEAKERS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933")
 COMMUNITIES = ("#4477AA", "#EE6677", "#228833", "#CCBB44", "#66CCEE", "#AA3377", "#EE7733")
+BLUE = "#3388CC"
 ACCENT = "#EE6677"
 MUTED = "#8C8C8C"
 _INK = "#222832"

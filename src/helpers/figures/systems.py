@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from helpers.figures.scores import interval_bars, run_scores
 from helpers.figures.style import (
     ACCENT,
+    BLUE,
     FREQUENCY,
     GAIN,
     HERTZ,
@@ -34,7 +35,7 @@ EVIDENCE = ("every unit", "one take")
 
 _MARKERS = {
     "paper": {"color": "#EE7733", "symbol": "diamond", "size": 9},
-    "graph": {"color": "#3388CC", "symbol": "circle", "size": 8},
+    "graph": {"color": BLUE, "symbol": "circle", "size": 8},
     "baseline": {"color": "#33A07A", "symbol": "square-open", "size": 11, "line": {"width": 2}},
 }
 
@@ -86,7 +87,7 @@ def sided_profile(spectrum: NDArray[np.float64]) -> go.Figure:
     centres = coarse(FREQUENCIES.reshape(BANDS, -1).mean(axis=1), 0)
     steps: Trace = {"mode": "lines+markers", "marker": {"size": 4}}
     degrees = [
-        line(centres, coarse(lower, 1), "#3388CC", name="To the left", **steps),
+        line(centres, coarse(lower, 1), BLUE, name="To the left", **steps),
         line(centres, coarse(higher, 1), ACCENT, name="To the right", **steps),
     ]
     seen = {"title": "Points seen", "type": "log", "range": [-0.1, 2.7], "dtick": 1}
@@ -113,7 +114,7 @@ def stranger_scores(trials: pd.DataFrame) -> go.Figure:
     """Draw how far each probe's best score lies above its threshold, for both kinds of speaker."""
     margins, edges = trials["score"] - trials["threshold"], np.linspace(-0.8, 0.8, 33)
     traces = []
-    for enrolled, name, colour in ((True, "Enrolled", "#3388CC"), (False, "Strangers", ACCENT)):
+    for enrolled, name, colour in ((True, "Enrolled", BLUE), (False, "Strangers", ACCENT)):
         own = margins[trials["enrolled"] == enrolled].clip(edges[0], edges[-1])
         shares = coarse(100 * np.histogram(own, edges)[0] / len(own), 1)
         bars = {"type": "bar", "x": coarse(edges[:-1] + 0.025, 3), "y": shares, "opacity": 0.7}

@@ -49,13 +49,13 @@ class Estimate:
     high: float
     runs: int
 
-    def brief(self) -> str:
+    def brief(self, decimals: int = 3) -> str:
         """Return the mean and its interval, for a table that says what the brackets hold."""
-        return f"{self.mean:.3f} ({self.low:.3f} to {self.high:.3f})"
+        return f"{self.mean:.{decimals}f} ({self.low:.{decimals}f} to {self.high:.{decimals}f})"
 
-    def percent(self) -> str:
+    def percent(self, decimals: int = 0) -> str:
         """Return a rate and its interval in percent, for a table that says so."""
-        form = ".1f" if self.high < 0.1 else ".0f"
+        form = ".1f" if self.high < 0.1 else f".{decimals}f"
         return f"{100 * self.mean:{form}} ({100 * self.low:{form}} to {100 * self.high:{form}})"
 
     def __str__(self) -> str:

@@ -14,6 +14,8 @@ from helpers.publishing.controls import explore, make_sliders
 from helpers.publishing.prose import table_html
 from helpers.publishing.states import static_html
 
+REPORT = "report.html"
+
 _STATIC = Path(__file__).parent / "static"
 # Nothing in a report can fetch or send anything.
 _POLICY = (
@@ -28,6 +30,7 @@ class Picture(NamedTuple):
     draw: Callable[..., go.Figure]
     caption: str
     choices: dict[str, Iterable[Any]]
+    start: dict[str, Any] | None = None
 
 
 #: A string is a paragraph of plain text, so it may hold a user's names.
@@ -38,7 +41,9 @@ def present(blocks: Iterable[Block]) -> None:
     """Show a section in a notebook."""
     for block in blocks:
         if isinstance(block, Picture):
-            explore(block.draw, caption=block.caption, start=None, sound=None, **block.choices)
+            explore(
+                block.draw, caption=block.caption, start=block.start, sound=None, **block.choices
+            )
         else:
             display(HTML(_html(block)))
 
@@ -67,7 +72,8 @@ def report_page(title: str, sections: dict[str, list[Block]]) -> bytes:
 
 def _html(block: Block) -> str:
     if isinstance(block, Picture):
-        return static_html(block.draw, None, make_sliders(block.choices, {}), block.caption)
+        sliders = make_sliders(block.choices, block.start or {})
+        return static_html(block.draw, None, sliders, block.caption)
     if isinstance(block, pd.DataFrame):
         return table_html(block, ".2f")
     return f'<p class="tex2jax_ignore mathjax_ignore">{escape(block)}</p>'

@@ -1,7 +1,5 @@
 """The report of a study, which the command and the notebook share."""
 
-import platform
-from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
@@ -12,15 +10,13 @@ from helpers.identification.tasks import FolderStudy
 from helpers.publishing import summaries
 from helpers.publishing.delivery import check_writable, deliver
 from helpers.publishing.exports import csv_bytes, feature_table, textgrids
-from helpers.publishing.report import Block, Picture, report_page
+from helpers.publishing.provenance import MOST_ROWS, ignored_blocks, versions
+from helpers.publishing.report import REPORT, Block, Picture, report_page
 from helpers.publishing.system_tables import score_table
 from helpers.settings import SYSTEMS
 
-REPORT = "report.html"
 _TABLES = ("segments.csv", "features.csv", "predictions.csv", "decisions.csv", "scores.csv")
-_LIBRARIES = ("speakerbook", "av", "noisereduce", "numpy", "scikit-learn", "scipy", "soxr")
 _REASONS = REASONS | {"copy": "the same take is in another file"}
-_MOST_ROWS = 15
 _MOST_SPECTRA = 12
 
 
@@ -127,19 +123,15 @@ def _left_out(study: FolderStudy) -> list[Block]:
     blocks: list[Block] = ["No sound was dropped."]
     if len(dropped):
         meanings = "; ".join(f"{r}: {_REASONS[r]}" for r in sorted(set(dropped["dropped"])))
-        rest = f" All {len(dropped)} are in segments.csv." if len(dropped) > _MOST_ROWS else ""
-        table = dropped.set_index("file")[["start", "end", "dropped"]].head(_MOST_ROWS)
+        rest = f" All {len(dropped)} are in segments.csv." if len(dropped) > MOST_ROWS else ""
+        table = dropped.set_index("file")[["start", "end", "dropped"]].head(MOST_ROWS)
         blocks = [
             f"These sounds were dropped by fixed rules, before any split ({meanings}).{rest}",
             table.set_axis(["From (s)", "To (s)", "Reason"], axis=1).rename_axis("File"),
         ]
-    if found.ignored:
-        ignored = pd.DataFrame({"Reason": found.ignored}).rename_axis("File")
-        blocks += [f"Files that were ignored: {len(ignored)}.", ignored.head(_MOST_ROWS)]
-    return blocks
+    return blocks + ignored_blocks(found.ignored)
 
 
 def _settings(study: FolderStudy) -> list[Block]:
-    versions = [f"Python {platform.python_version()}"] + [f"{n} {version(n)}" for n in _LIBRARIES]
     values = [f"{name} = {value}" for name, value in summaries.parameters(study).items()]
-    return [f"Parameters: {', '.join(values)}.", f"Versions: {', '.join(versions)}."]
+    return [f"Parameters: {', '.join(values)}.", versions("noisereduce")]

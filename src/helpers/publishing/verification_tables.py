@@ -69,10 +69,8 @@ def repair_table(results: dict[str, Result]) -> pd.DataFrame:
 
 def eer_table(result: Result, distances: NDArray[np.float64]) -> pd.DataFrame:
     """Return the equal error rates of the regressions' mean R² and of the aligned distance."""
-    trials, scores = result.trials, {}
-    for reading, grid in result.grids.items():
-        tested = np.maximum(np.isfinite(grid.r2).sum(axis=2), 1)
-        scores[f"Mean R², average: {reading}"] = np.nansum(grid.r2, axis=2) / tested
+    trials = result.trials
+    scores = {f"Mean R², average: {name}": grid.mean_r2 for name, grid in result.grids.items()}
     scores["Distance of aligned tracks"] = -distances
     # The speakers are numbered in order, and their sexes alternate.
     one_sex = replace(

@@ -39,10 +39,14 @@ def mel_cepstra(power: Matrix, count: int) -> Matrix:
     return np.asarray(dct(10 * np.log10(power @ _mel_filters()), norm="ortho")[:, 1 : count + 1])
 
 
-@cache
-def _mel_filters() -> Matrix:
-    """Return a column for each triangle, evenly spaced on the mel scale, log(1 + f / 700)."""
-    edges = 700 * (np.geomspace(1, 1 + SAMPLE_RATE / 2 / 700, MEL_BANDS + 2) - 1)
-    frequencies = np.fft.rfftfreq(FFT, 1 / SAMPLE_RATE)
+def triangles(edges: Matrix, frequencies: Matrix) -> Matrix:
+    """Return a column for each triangular filter, which spans three successive edges."""
     corners = sliding_window_view(edges, 3)
     return np.transpose([np.interp(frequencies, each, [0, 1, 0]) for each in corners])
+
+
+@cache
+def _mel_filters() -> Matrix:
+    """Return triangles evenly spaced on the mel scale, log(1 + f / 700)."""
+    edges = 700 * (np.geomspace(1, 1 + SAMPLE_RATE / 2 / 700, MEL_BANDS + 2) - 1)
+    return triangles(edges, np.fft.rfftfreq(FFT, 1 / SAMPLE_RATE))

@@ -15,6 +15,7 @@ from helpers.audio.load import load_audio
 from helpers.corpora.sentences import Pairs, Sentences, Utterance
 from helpers.runtime.files import digest_file
 from helpers.runtime.runner import Runner
+from helpers.settings import OLS_SECONDS, TRIM_DEPTH
 from helpers.spectra.formants import PaperSettings, track_formants
 from helpers.verification.alignment import contour, distance
 from helpers.verification.dependence import effective_frames
@@ -24,10 +25,6 @@ from helpers.verification.rules import Trials
 Matrix = NDArray[np.float64]
 File = tuple[Path, str]
 
-#: Silence is what lies this many dB below a recording's loudest frame, at either end.
-TRIM_DEPTH = 30
-#: The most of a recording that is used, about as long as the paper's.
-SECONDS = 4
 #: The test as we read it, and with the moving average that the paper has for its plots.
 READINGS = {"none": Reading(), "50 ms": Reading(smoothing=0.05)}
 
@@ -80,6 +77,12 @@ class Grid(NamedTuple):
     #: With the effective number of frames.
     repaired_p: Matrix
 
+    @property
+    def mean_r2(self) -> Matrix:
+        """Each pair's mean over the formants that were tested, or 0."""
+        tested = np.maximum(np.isfinite(self.r2).sum(axis=2), 1)
+        return np.asarray(np.nansum(self.r2, axis=2) / tested)
+
 
 @dataclass(frozen=True)
 class Result:
@@ -108,7 +111,7 @@ def run_experiments(
     """Regress every pair's tracks, under each experiment's condition and each reading."""
     pairs = {name: sentences.read if e.read else sentences.acted for name, e in experiments.items()}
     corpora = {e.read: pairs[name] for name, e in experiments.items()}
-    files = {read: list(map(_files, sides)) for read, sides in corpora.items()}
+    files = {read: list(map(digested, sides)) for read, sides in corpora.items()}
     jobs = [
         # Only noise is random, so other conditions are shared between seeds.
         (
@@ -129,7 +132,7 @@ def run_experiments(
 
 def aligned_distances(pairs: Pairs, runner: Runner) -> Matrix:
     """Return the distance of every pair with the same words, and NaN for the others."""
-    rows, columns = (runner.map(_contour, _files(side), "Contours") for side in pairs)
+    rows, columns = (runner.map(_contour, digested(side), "Contours") for side in pairs)
     used = Trials.of(pairs, same_text=True).used
     jobs = [
         (row, [columns[j] for j in np.flatnonzero(own)])
@@ -140,13 +143,14 @@ def aligned_distances(pairs: Pairs, runner: Runner) -> Matrix:
     return distances
 
 
-def _files(utterances: Sequence[Utterance]) -> list[File]:
+def digested(utterances: Sequence[Utterance]) -> list[File]:
+    """Return each path with its digest, which keeps a cached job from going stale."""
     return [(each.path, digest_file(each.path)) for each in utterances]
 
 
 def _speech(path: Path, trim: bool) -> tuple[Vector, int]:
     samples, sr = load_audio(path)
-    return (trimmed(samples, sr, TRIM_DEPTH) if trim else samples)[: SECONDS * sr], sr
+    return (trimmed(samples, sr, TRIM_DEPTH) if trim else samples)[: OLS_SECONDS * sr], sr
 
 
 def _contour(path: Path, digest: str) -> Matrix:

@@ -155,6 +155,14 @@ def regress_all(
     return Regressions(*results)
 
 
+def quick_table(questioned: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
+    """Make `regress_tracks`'s default table without statsmodels, which takes seconds to load."""
+    found = regress_all([questioned], [reference], Reading())
+    table = pd.DataFrame(np.array(found)[:, 0, 0].T, columns=Regressions._fields).dropna()
+    table = table.astype({"frames": int}).rename("F{}".format).rename_axis("formant")
+    return table.assign(stars=stars(table["p"].to_numpy(np.float64)))
+
+
 def f_test(r2: Matrix, frames: Matrix) -> tuple[Matrix, Matrix]:
     """Return F and its p-value for one regressor, given so many independent frames."""
     freedom = np.maximum(frames - 2, 1e-9)

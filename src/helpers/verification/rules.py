@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from helpers.corpora.sentences import Pairs
 from helpers.identification.scores import Estimate, widened
+from helpers.verification.metrics import draw_speakers, performance
 
 Matrix = NDArray[np.float64]
 Marks = NDArray[np.bool_]
@@ -60,19 +61,13 @@ class Trials:
         """The impostor pairs."""
         return self.used & ~self.same
 
-    def weights(self) -> Matrix:
-        """Resample the speakers. Return how often each is drawn, in a row a resample."""
-        count = max(self.questioned.max(), self.references.max()) + 1
-        drawn = np.random.default_rng(0).multinomial(count, [1 / count] * count, _RESAMPLES)
-        return drawn.astype(np.float64)
-
     def rate(self, values: Matrix | Marks, among: Marks) -> Estimate:
         """Average some of the grid, with a 95% interval from resampling the speakers.
 
         `among` is `same` or `different`. The interval is at least as wide as the number of
         pairs calls for, so a rate of 0 or 1 still has one.
         """
-        drawn = self.weights()
+        drawn = draw_speakers(max(self.questioned.max(), self.references.max()) + 1, _RESAMPLES)
         rows, columns = drawn[:, self.questioned], drawn[:, self.references]
         if (among & self.same).any():  # A speaker drawn twice brings their own pairs twice.
             columns = np.ones_like(columns)
@@ -101,26 +96,5 @@ class Trials:
     def equal_error_rate(self, scores: Matrix) -> Estimate:
         """Return the EER of scores that are high for one speaker, resampling the speakers."""
         rows, columns = np.nonzero(self.used)
-        order = np.argsort(scores[rows, columns], kind="stable")
-        rows, columns = rows[order], columns[order]
-        same = self.same[rows, columns]
-        # A threshold cannot fall between equal scores.
-        cuts = np.flatnonzero(np.diff(scores[rows, columns], append=np.inf))
-
-        def eer(drawn: Matrix) -> float:
-            weight = drawn[self.questioned[rows]] * np.where(
-                same, 1, drawn[self.references[columns]]
-            )
-            if not (weight[same].any() and weight[~same].any()):
-                return np.nan
-            missed = np.r_[0, np.cumsum(weight * same)[cuts] / weight[same].sum()]
-            passed = np.r_[1, 1 - np.cumsum(weight * ~same)[cuts] / weight[~same].sum()]
-            return float(np.interp(0, missed - passed, missed))
-
-        drawn = self.weights()
-        rates = np.array([eer(each) for each in drawn[:500]])
-        low, high = np.nanpercentile(rates, [2.5, 97.5])
-        whole = Estimate(
-            eer(np.ones(drawn.shape[1])), float(np.nanstd(rates)), low, high, len(rates)
-        )
-        return widened(whole, int(same.sum()))
+        speakers = self.questioned[rows], self.references[columns]
+        return performance(scores[rows, columns], *speakers).eer

@@ -1,0 +1,112 @@
+"""The commands that weigh recordings as evidence."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from helpers.cli.recordings import Channel, Json
+from helpers.cli.terminal import notify, working, wrapped
+from helpers.errors import InputError
+
+Reference = Annotated[
+    Path | None,
+    typer.Option(metavar="FOLDER", help="Recalibrate on these speakers, a subfolder for each."),
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Also write a report and tables here.")
+]
+
+
+def compare(
+    questioned: Annotated[
+        Path, typer.Argument(metavar="QUESTIONED", help="The recording whose speaker is disputed.")
+    ],
+    known: Annotated[
+        list[Path],
+        typer.Argument(metavar="KNOWN...", help="One known speaker's recordings, or their folder."),
+    ],
+    reference: Reference = None,
+    out: Out = None,
+    as_json: Json = False,
+    channel: Channel = None,
+) -> None:
+    """Weigh whether the known speaker made a recording, as a likelihood ratio."""
+    from helpers.audio.channels import parse_channel
+    from helpers.corpora.folder import read_case, read_population
+    from helpers.publishing.verdicts import case_json, case_text
+    from helpers.verification.casework import compare_recordings
+
+    chosen, files = parse_channel(channel), read_case(questioned, known)
+    if out:
+        from helpers.publishing.case_report import check_out, write_case
+
+        check_out(out := out.expanduser())
+    with working() as runner:
+        case = compare_recordings(
+            *files, runner, population=read_population(reference), channel=chosen
+        )
+    if out:
+        notify(f"The report is at {write_case(case, out)}")
+    print(json.dumps(case_json(case)) if as_json else wrapped(case_text(case)))
+
+
+def validate(
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="Recordings, in a subfolder for each speaker.")
+    ],
+    trials: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Score only these pairs: lines like 1 a.wav b.wav, or CSV."
+        ),
+    ] = None,
+    reference: Reference = None,
+    out: Out = None,
+    as_json: Json = False,
+    channel: Channel = None,
+) -> None:
+    """Measure how often compare misleads on recordings whose speakers are known."""
+    from helpers.audio.channels import parse_channel
+    from helpers.corpora.folder import read_population
+    from helpers.corpora.trials import read_trials
+    from helpers.publishing.verdicts import validation_json, validation_text
+    from helpers.verification.validation import validate_trials
+
+    chosen, pairs = parse_channel(channel), read_trials(folder, trials)
+    if out:
+        from helpers.publishing.validation_report import check_out, write_validation
+
+        check_out(out := out.expanduser())
+    with working() as runner:
+        result = validate_trials(
+            pairs, runner, population=read_population(reference), channel=chosen
+        )
+    if out:
+        notify(f"The report is at {write_validation(result, out)}")
+    print(json.dumps(validation_json(result)) if as_json else wrapped(validation_text(result)))
+
+
+def fit(
+    out: Annotated[Path, typer.Argument(metavar="FILE", help="A new .npz file.")],
+) -> None:
+    """Fit compare's background model again from the CC BY corpora. It takes about ten minutes."""
+    if (out := out.expanduser()).exists():
+        raise InputError(f"{out} exists already; choose another file")
+    if not out.parent.is_dir():
+        raise InputError(f"{out.parent} is not a folder")
+
+    from dataclasses import replace
+
+    from helpers.corpora.background import fitted_speakers
+    from helpers.corpora.store import Store
+    from helpers.runtime.files import digest_file, write_whole
+    from helpers.verification.system.fitting import fit_model
+    from helpers.verification.system.model import SHIPPED, model_bytes
+
+    speakers = fitted_speakers(Store.from_environment(), notify)
+    with working() as runner:  # Its gigabytes of features are not worth keeping.
+        write_whole(out, model_bytes(fit_model(*speakers, replace(runner, cache=None))))
+    equal = "is" if digest_file(out) == digest_file(SHIPPED) else "is not"
+    print(f"Wrote {out}. It {equal} the installed model, byte for byte.")

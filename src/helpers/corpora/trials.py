@@ -1,0 +1,208 @@
+"""Which pairs of recordings to compare: all of a folder's, or those on a list."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import islice
+from pathlib import Path
+
+import charset_normalizer
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from helpers.corpora.folder import (
+    AUDIO_ENDING,
+    Recording,
+    Recordings,
+    folded,
+    printable,
+    read_folder,
+    visible_files,
+)
+from helpers.errors import InputError, some
+
+Rows = NDArray[np.int64]
+
+MAX_TRIALS = 5_000_000
+MAX_LIST_BYTES = 500_000_000
+
+_LABELS = dict.fromkeys(("1", "true", "yes", "y", "same", "target", "tgt", "ss"), True)
+_LABELS |= dict.fromkeys(("0", "false", "no", "n", "different", "nontarget", "imp", "ds"), False)
+_LABEL_HEADINGS = ("label", "same", "samespeaker", "target", "istarget", "targettype", "key")
+_SEPARATORS = ",;\t| "
+
+
+@dataclass(frozen=True)
+class TrialList(Recordings):
+    """Pairs, as places in `files`. A pair is of one speaker if its files' speakers are equal."""
+
+    first: Rows
+    second: Rows
+    #: The arguments of `validate` that name them.
+    source: list[str]
+
+
+def all_pairs(count: int, name: str) -> tuple[Rows, Rows]:
+    """Return every pair of so many recordings, or refuse if they are too many."""
+    if count * (count - 1) // 2 > MAX_TRIALS:
+        raise InputError(
+            f"{name} has {count:,} recordings, which make over the limit of {MAX_TRIALS:,} pairs"
+        )
+    first, second = np.triu_indices(count, 1)
+    return first, second
+
+
+def read_trials(folder: Path, listing: Path | None) -> TrialList:
+    """Pair all of a folder's recordings, or read a list of pairs of them."""
+    source = [printable(str(folder))] + ["--trials", printable(str(listing))] * bool(listing)
+    folder = folder.expanduser()
+    if listing is None:
+        found = read_folder(folder, units=False)
+        return TrialList(
+            found.files, found.ignored, *all_pairs(len(found.files), source[0]), source
+        )
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder")
+    try:
+        files, first, second = _read_list(folder, listing.expanduser())
+    except (InputError, csv.Error) as error:
+        raise InputError(f"{listing}: {error}") from None
+    return TrialList(files, {}, first, second, source)
+
+
+def _read_list(folder: Path, listing: Path) -> tuple[list[Recording], Rows, Rows]:
+    if not listing.is_file():
+        raise InputError("there is no such file")
+    if listing.stat().st_size > MAX_LIST_BYTES:
+        raise InputError(f"it is over the limit of {MAX_LIST_BYTES // 10**6} MB")
+    if (decoded := charset_normalizer.from_bytes(listing.read_bytes()).best()) is None:
+        raise InputError("it is not text; save a spreadsheet as CSV")
+    text, files = str(decoded), dict[Path, int]()
+    find = _finder(folder, files)
+
+    def fits(separator: str) -> int:
+        rows = islice(_rows(text, separator), 50)
+        return sum(min(sum(find(cell) is not None for cell in row), 2) for _, row in rows)
+
+    # Whatever stands around them, a trial is a row that names two recordings.
+    pairs, lines, rests, heading, faults = [], [], [], list[str](), list[str]()
+    shapes: dict[tuple[bool | None, ...], int] = {}
+    examples: list[tuple[int, list[str]]] = []
+    for line, row in _rows(text, max(_SEPARATORS, key=fits)):
+        found = [find(cell) for cell in row]
+        named = [each for each in found if each is not None]
+        labels = tuple(_label(c) if f is None else None for c, f in zip(row, found, strict=True))
+        if not named and not (pairs and any(label is not None for label in labels)):
+            heading = heading if pairs else row
+        elif -1 in named:
+            faults.append(f"line {line}: {row[found.index(-1)]} is not in {folder}")
+        elif len(named) != 2:
+            faults.append(f"line {line} names {len(named)} recordings, and a trial has 2")
+        else:
+            pairs.append(named)
+            lines.append(line)
+            rests.append(shapes.setdefault(labels, len(shapes)))
+            if len(examples) < len(shapes):
+                examples.append((line, [c * (f is None) for c, f in zip(row, found, strict=True)]))
+        if len(pairs) > MAX_TRIALS:
+            raise InputError(f"it has over the limit of {MAX_TRIALS:,} trials")
+    if faults or not pairs:
+        raise InputError(some(faults) or "no line names two recordings, as in: 1 a.wav b.wav")
+
+    used, places = np.unique(pairs, return_inverse=True)
+    first, second = places.reshape(-1, 2).T
+    paths = np.array(list(files), object)[used].tolist()
+    names = [
+        printable((p.relative_to(folder) if p.is_relative_to(folder) else p).as_posix())
+        for p in paths
+    ]
+    meanings = _meanings(examples, heading)
+    same = None if meanings is None else np.array(meanings)[rests]
+    speakers = _speakers(names, first, second, same, lines)
+    recordings = [Recording(s, "", n, p) for s, n, p in zip(speakers, names, paths, strict=True)]
+    return recordings, first, second
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row that is not empty or a comment, with its line's number."""
+    text = text.replace("\t", " ") if separator == " " else text
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    for row in reader:
+        cells = [cell.strip() for cell in row]
+        if any(cells) and cells[0].partition(" ")[0] != "#":
+            yield reader.line_num, cells
+
+
+def _finder(folder: Path, files: dict[Path, int]) -> Callable[[str], int | None]:
+    """Return what gives a cell's number in `files`: -1 if that is missing, None if it names none."""
+    spellings: dict[str, list[Path]] = {}
+    for path in visible_files(folder):
+        spellings.setdefault(folded(path.relative_to(folder).as_posix()), []).append(path)
+
+    @cache
+    def find(cell: str) -> int | None:
+        # A spreadsheet may keep the apostrophe that guards a name against being a formula.
+        name = re.sub(r"^'(?=[=+\-@])|^\.[/\\]", "", cell).replace("\\", "/")
+        found = spellings.get(folded(name), [])
+        if len(found) != 1 and "." in name and os.path.isfile(folder / name):  # noqa: PTH113
+            found = [Path(os.path.normpath(folder / name))]
+        if len(found) == 1:
+            return files.setdefault(found[0], len(files))
+        return -1 if AUDIO_ENDING.fullmatch(name[name.rfind(".") :]) else None
+
+    return find
+
+
+@lru_cache(1024)
+def _label(cell: str) -> bool | None:
+    return _LABELS.get(re.sub(r"[.,]0+$|[-_ ]?speakers?$|(?<=\w)[-_ ]", "", cell.casefold()))
+
+
+def _meanings(examples: list[tuple[int, list[str]]], heading: list[str]) -> list[bool] | None:
+    """Find the column of labels, and read it in each example of a row. None if there is none."""
+    width = max(len(row) for _, row in examples)
+    columns = list(zip(*(row + [""] * (width - len(row)) for _, row in examples), strict=True))
+    titles = [re.sub(r"\W|_", "", title.casefold()) for title in heading[:width]]
+    titled = [n for n, title in enumerate(titles) if title in _LABEL_HEADINGS]
+    full = [n for n, cells in enumerate(columns) if all(_label(c) is not None for c in cells)]
+    filled = [n for n, cells in enumerate(columns) if any(cells)]
+    likely = sorted(filled, key=lambda n: all(_label(c) is None for c in columns[n]))
+    if not filled:
+        return None
+    if len(titled or full) > 1:
+        raise InputError("several columns could say which pairs are one speaker; head one 'label'")
+    cells = columns[(titled or full or likely)[0]]
+    for (line, _), cell in zip(examples, cells, strict=True):
+        if _label(cell) is None:
+            raise InputError(
+                f"line {line}: {cell!r} is not a label; use 1 for one speaker and 0 for two"
+            )
+    return [bool(_label(cell)) for cell in cells]
+
+
+def _speakers(
+    names: list[str], first: Rows, second: Rows, same: NDArray[np.bool_] | None, lines: list[int]
+) -> list[str]:
+    """Name each file's speaker: by its folder, or if the labels say otherwise, by those."""
+    tops = [name.partition("/")[0] for name in names]
+    folders = np.unique(list(map(folded, tops)), return_inverse=True)[1]
+    if same is None or np.array_equal(folders[first] == folders[second], same):
+        if same is None and any(name.find("/") < 1 for name in names):
+            raise InputError("it has no labels, and its files are not in a folder for each speaker")
+        spellings = dict(zip(folders.tolist(), tops, strict=True))
+        return [spellings[number] for number in folders.tolist()]
+    links = coo_array((np.ones(same.sum()), (first[same], second[same])), (len(names),) * 2)
+    groups = connected_components(links, directed=False)[1]
+    if len(wrong := np.flatnonzero(~same & (groups[first] == groups[second]))):
+        row = wrong[0]
+        raise InputError(
+            f"line {lines[row]} has {names[first[row]]} and {names[second[row]]} as two speakers, "
+            "but other lines make them one"
+        )
+    return [f"speaker {group + 1}" for group in groups]

@@ -1,0 +1,163 @@
+"""Compare a questioned recording with a known speaker's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from helpers.audio.channels import Channel
+from helpers.audio.decode import stated_rate
+from helpers.audio.levels import Vector, trimmed
+from helpers.audio.load import load_audio
+from helpers.corpora.folder import Recording, Recordings
+from helpers.errors import InputError
+from helpers.runtime.files import digest_file
+from helpers.runtime.runner import Runner
+from helpers.settings import OLS_SECONDS, TRIM_DEPTH
+from helpers.spectra.formants import track_formants
+from helpers.verification.hearing import Heard, Voice, describe, recording_table, summarise
+from helpers.verification.ols import quick_table
+from helpers.verification.reference import Reference, check_reference, read_reference
+from helpers.verification.repeats import is_repeat
+from helpers.verification.screening import listen
+from helpers.verification.system.conditions import conditions
+from helpers.verification.system.model import load_model
+from helpers.verification.system.speech import RATE, Quality, Speech
+from helpers.verification.weighing import weigh
+
+MAX_KNOWN = 200
+#: The paper's rate. Recordings of over `_LONG` seconds are tracked at `RATE`, to save memory.
+_PAPER_RATE, _LONG = 48000, 600
+
+
+class PaperTest(NamedTuple):
+    """The tracks that the paper's test regresses, and its result."""
+
+    questioned: pd.DataFrame
+    known: pd.DataFrame
+    #: The known file that was used: the one with the most speech.
+    name: str
+    sr: int
+    #: As from `regress_tracks`. It is empty if the recordings share no formant.
+    table: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Case:
+    """The result of `compare`."""
+
+    #: It is 0 if there are `repeats`.
+    log10_lr: float
+    #: The lowest and highest that it could have been.
+    bounds: tuple[float, float]
+    score: float
+    #: The place in `BANDS` of the band that was compared.
+    band: int
+    #: Of the questioned recording, and of the known ones together.
+    qualities: tuple[Quality, Quality]
+    #: A `recording_table`, with each file's `role`. The questioned one is first.
+    recordings: pd.DataFrame
+    #: The known files that hold the questioned recording, or a part of it.
+    repeats: list[str]
+    #: By name, the known files that were not used, and why.
+    ignored: dict[str, str]
+    #: The log10 LRs of same-speaker and of different-speaker trials like this one.
+    trials: tuple[Vector, Vector]
+    #: The median seconds and signal-to-noise ratio of the poorer side of the default's trials.
+    typical: tuple[float, float]
+    ols: PaperTest
+    reference: Reference | None
+    channel: Channel
+
+
+def compare_recordings(
+    questioned: Recording,
+    known: Sequence[Recording],
+    runner: Runner,
+    *,
+    population: tuple[str, Recordings] | None = None,
+    channel: Channel = None,
+    order: int | None = None,
+) -> Case:
+    """Weigh the evidence, recalibrating on a named `population` if there is one.
+
+    `order` is the LPC order of the paper's test, which has no part in the likelihood ratio.
+    """
+    if len(known) > MAX_KNOWN:
+        raise InputError(f"there are {len(known)} known files, and the limit is {MAX_KNOWN}")
+    if population:
+        check_reference(population[0], [file.speaker for file in population[1].files])
+    files = [questioned, *known]
+    speeches, heard = zip(*(_listen(file, channel) for file in files), strict=True)
+    # The longest first, so that an excerpt is left out and not its source.
+    used, ignored = list[int](), {}
+    for n in sorted(range(1, len(files)), key=lambda n: -heard[n].quality.net_speech):
+        if twins := [m for m in used if is_repeat(heard[m].fingerprint, heard[n].fingerprint)]:
+            ignored[files[n].name] = f"it repeats {files[twins[0]].name}"
+        else:
+            used.append(n)
+    voices = [
+        _voice([files[n] for n in side], [speeches[n] for n in side], heard[side[0]])
+        for side in ([0], used)
+    ]
+    repeats = [
+        file.name
+        for file, each in zip(known, heard[1:], strict=True)
+        if is_repeat(heard[0].fingerprint, each.fingerprint)
+    ]
+
+    reference = population and read_reference(*population, heard, channel, runner)
+    ratios = weigh(
+        voices, np.array([0]), np.array([1]), reference.recalibrations if reference else ()
+    )
+    band, qualities = int(ratios.band[0]), (voices[0].quality, voices[1].quality)
+    calibrator = load_model().calibrators[band]
+    grade = calibrator.grade(conditions(*np.array(qualities)[:, None]))
+    same, different = calibrator.quantiles[grade].clip(*calibrator.bounds[grade])
+    table = recording_table([file.name for file in files], heard)
+    table.insert(0, "role", ["questioned"] + ["known"] * len(known))
+    longest = max(heard[0].seconds, heard[used[0]].seconds)
+    return Case(
+        0.0 if repeats else float(ratios.log10_lr[0]),
+        (float(ratios.low[0]), float(ratios.high[0])),
+        float(ratios.score[0]),
+        band,
+        qualities,
+        table,
+        repeats,
+        ignored,
+        reference.recalibrations[band].trials if reference else (same, different),
+        tuple(calibrator.typical[grade].tolist()),
+        _paper_test(questioned.path, files[used[0]], longest, channel, order),
+        reference,
+        channel,
+    )
+
+
+def _listen(file: Recording, channel: Channel) -> tuple[Speech, Heard]:
+    samples, _ = load_audio(file.path, RATE, channel)
+    speech, fault = listen(samples)
+    if fault:
+        raise InputError(f"{file.name}: {fault}")
+    return speech, summarise(speech, None, len(samples) / RATE, digest_file(file.path))
+
+
+def _voice(files: list[Recording], speeches: list[Speech], first: Heard) -> Voice:
+    try:
+        return first.voice if len(files) == 1 and first.voice else describe(speeches)
+    except InputError as error:
+        names = " with ".join(file.name for file in files[:3]) + " and the rest" * (len(files) > 3)
+        raise InputError(f"{names}: {error}") from None
+
+
+def _paper_test(
+    questioned: Path, known: Recording, seconds: float, channel: Channel, order: int | None
+) -> PaperTest:
+    paths = questioned, known.path
+    sr = min(*map(stated_rate, paths), RATE if seconds > _LONG else _PAPER_RATE)
+    sounds = (trimmed(load_audio(path, sr, channel)[0], sr, TRIM_DEPTH) for path in paths)
+    one, other = (track_formants(each[: OLS_SECONDS * sr], sr, order=order) for each in sounds)
+    return PaperTest(one, other, known.name, sr, quick_table(one, other))

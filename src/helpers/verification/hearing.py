@@ -1,0 +1,84 @@
+"""From files to what a comparison needs of them, one cached job a file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from helpers.audio.channels import Channel
+from helpers.audio.load import load_audio
+from helpers.errors import InputError, some
+from helpers.runtime.files import digest_file
+from helpers.runtime.runner import Runner
+from helpers.verification.repeats import fingerprint
+from helpers.verification.screening import listen
+from helpers.verification.system.embedding import cepstra
+from helpers.verification.system.model import embed, load_model
+from helpers.verification.system.speech import RATE, Floats, Quality, Speech
+
+
+class Voice(NamedTuple):
+    """One speaker's speech, from one file or several."""
+
+    quality: Quality
+    #: For each of `BANDS` up to its own.
+    embeddings: list[Floats]
+
+
+class Heard(NamedTuple):
+    """One file."""
+
+    sha256: str
+    seconds: float
+    quality: Quality
+    fingerprint: NDArray[np.int8]
+    #: Why it cannot be compared on its own, and otherwise its voice.
+    refusal: str | None
+    voice: Voice | None
+
+
+def describe(speeches: Sequence[Speech]) -> Voice:
+    """Pool one speaker's recordings, or say why they are too poor to compare."""
+    seconds, snrs, lows, highs = np.array([speech.quality for speech in speeches]).T
+    snr = -10 * np.log10(np.average(10 ** (-snrs / 10), weights=seconds))
+    quality = Quality(*map(float, (seconds.sum(), snr, lows.max(), highs.min())))
+    if shortfall := quality.shortfall():
+        raise InputError(shortfall)
+    pairs = load_model().views[: quality.band + 1]
+    return Voice(
+        quality,
+        [embed([cepstra(each, n) for each in speeches], pair, n) for n, pair in enumerate(pairs)],
+    )
+
+
+def summarise(speech: Speech, fault: str | None, seconds: float, sha256: str) -> Heard:
+    """Keep what is needed of a recording, given what `listen` made of it."""
+    refusal = fault or speech.quality.shortfall()
+    voice = None if refusal else describe([speech])
+    return Heard(sha256, seconds, speech.quality, fingerprint(speech), refusal, voice)
+
+
+def recording_table(names: Sequence[str], heard: Sequence[Heard]) -> pd.DataFrame:
+    """Return a row for each file: its name, digest, length and quality."""
+    rows = [(name, *each[:2], *each.quality) for name, each in zip(names, heard, strict=True)]
+    columns = ["file", "sha256", "seconds", "net_speech", "snr_db", "low_hz", "high_hz"]
+    return pd.DataFrame(rows, columns=columns).round({"seconds": 2, "net_speech": 2, "snr_db": 1})
+
+
+def hear_files(paths: Sequence[Path], channel: Channel, runner: Runner, label: str) -> list[Heard]:
+    """Describe each file once. One error names all that cannot be read."""
+    results = runner.map(_hear_file, [(path, digest_file(path), channel) for path in paths], label)
+    if faults := [result for result in results if isinstance(result, str)]:
+        raise InputError(some(faults))
+    return [result for result in results if isinstance(result, Heard)]
+
+
+def _hear_file(path: Path, sha256: str, channel: Channel) -> Heard | str:
+    try:
+        samples, _ = load_audio(path, RATE, channel)
+    except InputError as error:
+        return str(error)
+    return summarise(*listen(samples), len(samples) / RATE, sha256)

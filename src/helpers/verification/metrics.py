@@ -1,0 +1,195 @@
+"""The error measures of speaker verification, for scores from any system."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+from scipy.optimize import isotonic_regression
+
+from helpers.audio.levels import Vector
+from helpers.errors import InputError
+from helpers.identification.scores import Estimate, widened
+
+Marks = NDArray[np.bool_]
+Rows = NDArray[np.int64]
+
+#: The likelihood ratios from which a different-speaker pair is counted as misleading.
+MISLEADING = (10, 100)
+_RESAMPLES = 500
+
+
+class Performance(NamedTuple):
+    """How well likelihood ratios did, each measure with a 95% interval."""
+
+    same: int
+    different: int
+    eer: Estimate
+    cllr: Estimate
+    cllr_min: Estimate
+    #: By each of `MISLEADING`, the share of different-speaker pairs at or above it.
+    misleading: dict[int, Estimate]
+
+
+def eer(scores: ArrayLike, same: ArrayLike) -> float:
+    """Return the equal error rate, as a fraction: where the ROC's misses equal its false accepts.
+
+    `scores` are high for one speaker, and `same` is true for the pairs of one speaker.
+
+    Examples
+    --------
+    >>> eer([1, 2, 3, 4], [False, True, False, True])
+    0.5
+    """
+    return _eer(*tally(*checked_trials(scores, same))[1:])
+
+
+def cllr(log10_lrs: ArrayLike, same: ArrayLike) -> float:
+    """Return the log-likelihood-ratio cost in bits: 0 is perfect, and always answering 1 costs 1.
+
+    Examples
+    --------
+    >>> cllr([0, 0], [True, False])
+    1.0
+    """
+    levels, targets, impostors = tally(*checked_trials(log10_lrs, same))
+    return _cllr(_costs(levels), targets, impostors)
+
+
+def cllr_min(scores: ArrayLike, same: ArrayLike) -> float:
+    """Return the Cllr of the best rising calibration of these very trials, by isotonic regression.
+
+    Examples
+    --------
+    >>> cllr_min([1, 2, 3, 4], [False, True, False, True])
+    0.5
+    """
+    return _cllr_min(*tally(*checked_trials(scores, same))[1:])
+
+
+def performance(log10_lrs: ArrayLike, first: ArrayLike, second: ArrayLike) -> Performance:
+    """Measure likelihood ratios, given the speaker on each side of each pair.
+
+    The intervals come from resampling speakers, since pairs that share one are not independent.
+    A rate's interval is at least Clopper and Pearson's, so a rate of 0 still has one.
+    """
+    if np.shape(first) != np.shape(second):
+        raise InputError("first and second must each name one speaker for every pair")
+    speakers = np.unique([first, second], return_inverse=True)[1].reshape(2, *np.shape(first))
+    values, same = checked_trials(log10_lrs, speakers[0] == speakers[1])
+    levels, places = np.unique(values, return_inverse=True)
+    costs = _costs(levels)
+    reached = np.searchsorted(levels, np.log10(MISLEADING))
+
+    def measures(targets: Vector, impostors: Vector) -> list[float]:
+        shares = [impostors[start:].sum() / impostors.sum() for start in reached]
+        merged = _merged(targets, impostors)
+        return [_eer(*merged), _cllr(costs, targets, impostors), _cllr_min(*merged), *shares]
+
+    whole, *drawn = (measures(*each) for each in _resampled(places, same, *speakers))
+    spread = np.array(drawn or [whole])
+    found = [
+        Estimate(float(value), float(own.std()), min(low, value), max(high, value), len(own))
+        for value, own in zip(whole, spread.T, strict=True)
+        for low, high in [np.percentile(own, [2.5, 97.5]).tolist()]
+    ]
+    counts = int(same.sum()), int((~same).sum())
+    return Performance(
+        *counts,
+        widened(found[0], min(counts)),
+        found[1],
+        found[2],
+        {lr: widened(rate, counts[1]) for lr, rate in zip(MISLEADING, found[3:], strict=True)},
+    )
+
+
+def checked_trials(scores: ArrayLike, same: ArrayLike) -> tuple[Vector, Marks]:
+    """Return scores and labels as arrays, or say what is wrong with them."""
+    values, labels = np.asarray(scores, dtype=np.float64), np.asarray(same)
+    if values.ndim != 1 or values.shape != labels.shape:
+        raise InputError(
+            f"scores and labels must be 1-D and equally long, got {values.shape} and {labels.shape}"
+        )
+    if not np.isfinite(values).all():
+        raise InputError("scores contain NaN or infinite values")
+    if not np.isin(labels, [0, 1]).all():
+        raise InputError("labels must be true or 1 for one speaker, and false or 0 for two")
+    if labels.all() or not labels.any():
+        raise InputError("there must be both same-speaker and different-speaker pairs")
+    return values, labels.astype(np.bool_)
+
+
+def tally(scores: Vector, same: Marks) -> tuple[Vector, Vector, Vector]:
+    """Return the distinct scores in order, and the same- and different-speaker pairs at each."""
+    levels, places = np.unique(scores, return_inverse=True)
+    return levels, np.bincount(places, same), np.bincount(places, ~same)
+
+
+def error_curve(targets: Vector, impostors: Vector) -> tuple[Vector, Vector]:
+    """Return the misses and false accepts of each threshold, from below a `tally` to above it."""
+    missed, stopped = (np.r_[0, np.cumsum(each)] for each in (targets, impostors))
+    return missed / missed[-1], 1 - stopped / stopped[-1]
+
+
+def best_posteriors(targets: Vector, impostors: Vector) -> Vector:
+    """Return the rising probabilities of one speaker that best fit a `tally`, at even odds."""
+    targets, impostors = targets / targets.sum(), impostors / impostors.sum()
+    return np.asarray(
+        isotonic_regression(targets / (targets + impostors), weights=targets + impostors).x
+    )
+
+
+def draw_speakers(count: int, resamples: int) -> NDArray[np.float64]:
+    """Resample the speakers. Return how often each is drawn, in a row a resample."""
+    return np.random.default_rng(0).multinomial(count, [1 / count] * count, resamples) * 1.0
+
+
+def _resampled(
+    places: Rows, same: Marks, first: Rows, second: Rows
+) -> Iterator[tuple[Vector, Vector]]:
+    """Yield the tally of the trials, and then that of each resample with both kinds of pair."""
+    count, size = int(max(first.max(), second.max())) + 1, places.max() + 1
+    order = np.argsort(places, kind="stable")
+    own, others = order[same[order]], order[~same[order]]
+    (speaker, at), (one, other, apart) = (
+        (first[own], places[own]),
+        (first[others], second[others], places[others]),
+    )
+    for drawn in [np.ones(count), *draw_speakers(count, _RESAMPLES)]:
+        # A speaker drawn twice brings their own pairs twice, and is no impostor to themselves.
+        targets = np.bincount(at, drawn[speaker], size)
+        impostors = np.bincount(apart, drawn[one] * drawn[other], size)
+        if targets.any() and impostors.any():
+            yield targets, impostors
+
+
+def _merged(targets: Vector, impostors: Vector) -> tuple[Vector, Vector]:
+    """Merge runs of scores that only impostors have, which changes neither EER nor Cllr-min."""
+    held = np.flatnonzero(targets > 0)
+    starts = np.unique(np.r_[0, held, held[held + 1 < len(targets)] + 1])
+    targets, impostors = np.add.reduceat(targets, starts), np.add.reduceat(impostors, starts)
+    used = targets + impostors > 0
+    return targets[used], impostors[used]
+
+
+def _eer(targets: Vector, impostors: Vector) -> float:
+    missed, passed = error_curve(targets, impostors)
+    return float(np.interp(0, missed - passed, missed))
+
+
+def _costs(log10_lrs: Vector) -> NDArray[np.float64]:
+    """Return what each ratio costs if the speakers are the same, and if they are not."""
+    return np.asarray(np.logaddexp(0, np.outer([-1, 1], log10_lrs * np.log(10))) / np.log(2))
+
+
+def _cllr(costs: NDArray[np.float64], targets: Vector, impostors: Vector) -> float:
+    return float(targets @ costs[0] / targets.sum() + impostors @ costs[1] / impostors.sum()) / 2
+
+
+def _cllr_min(targets: Vector, impostors: Vector) -> float:
+    best = best_posteriors(targets, impostors).clip(0, 1)
+    costs = special.xlogy(targets / targets.sum(), best) + special.xlogy(
+        impostors / impostors.sum(), 1 - best
+    )
+    return float(abs(costs.sum()) / (2 * np.log(2)))

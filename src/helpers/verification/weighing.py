@@ -1,0 +1,80 @@
+"""Give pairs of voices their likelihood ratios. `compare` and `validate` both end here."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from helpers.audio.levels import Vector
+from helpers.verification.calibration import Calibration
+from helpers.verification.hearing import Voice
+from helpers.verification.system.conditions import conditions
+from helpers.verification.system.model import load_model, score
+from helpers.verification.system.speech import BANDS
+
+Rows = NDArray[np.int64]
+
+_BLOCK = 4096
+
+
+class Recalibration(NamedTuple):
+    """What a reference population makes of the default's unbounded log10 LRs, on one band."""
+
+    calibration: Calibration
+    #: The `strength` that nine in ten of its pairs reach.
+    strength: float
+    speakers: int
+    recordings: int
+    #: The log10 LRs of its own same-speaker and different-speaker pairs.
+    trials: tuple[Vector, Vector]
+
+
+class Ratios(NamedTuple):
+    """Arrays with an entry for each pair."""
+
+    #: The place in `BANDS` of the band that was compared.
+    band: Rows
+    score: Vector
+    #: The log10 LR that one speaker typically gets in the pair's conditions, by default.
+    strength: Vector
+    unbounded: Vector
+    low: Vector
+    high: Vector
+
+    @property
+    def log10_lr(self) -> Vector:
+        """The result."""
+        return np.asarray(np.clip(self.unbounded, self.low, self.high))
+
+
+def weigh(
+    voices: Sequence[Voice],
+    first: Rows,
+    second: Rows,
+    recalibrations: Sequence[Recalibration] = (),
+    widest: int = len(BANDS) - 1,
+) -> Ratios:
+    """Compare pairs of voices, each on the widest band that both and any reference have."""
+    own = np.array([len(voice.embeddings) - 1 for voice in voices])
+    widest = min(widest, len(recalibrations or BANDS) - 1)
+    bands = np.minimum(np.minimum(own[first], own[second]), widest)
+    qualities = np.array([voice.quality for voice in voices])
+    columns = np.empty((len(Ratios._fields) - 1, len(bands)))
+    for band in np.unique(bands).tolist():
+        # A voice that lacks the band is in none of these pairs.
+        vectors = np.array([voice.embeddings[: band + 1][-1] for voice in voices])
+        calibrator, rows = load_model().calibrators[band], np.flatnonzero(bands == band)
+        for block in np.array_split(rows, -(-len(rows) // _BLOCK)):
+            one, other = first[block], second[block]
+            scores = score(vectors[one], vectors[other])
+            lacks = conditions(qualities[one], qualities[other])
+            strength, line = calibrator.strength(lacks), calibrator.unbounded(scores, lacks)
+            found = (line, *calibrator.limits(lacks))
+            if recalibrations:
+                slope, offset, low, high = recalibrations[band].calibration
+                # The reference vouches only in part for pairs that are poorer than its own.
+                share = np.minimum(strength / recalibrations[band].strength, 1)
+                found = (share * (slope * line + offset), share * low, share * high)
+            columns[:, block] = scores, strength, *found
+    return Ratios(bands, *columns)
