@@ -23,15 +23,19 @@ parts:
       - file: notebooks/ols_test
       - file: notebooks/ols_experiments
       - file: notebooks/spurious_regression
+      - file: notebooks/likelihood_ratios
   - caption: Your recordings
     numbered: 1
     chapters:
       - file: notebooks/study
+      - file: notebooks/compare
+      - file: notebooks/validate
   - caption: Reference
     chapters:
       - file: book/results
       - file: book/manual
       - file: book/recordings
       - file: book/formants
+      - file: book/comparison
       - file: book/development
       - file: book/bibliography

@@ -47,19 +47,17 @@ seed = 0
 corpus = "auto"  # the example's
 
 # %% tags=["hide-input"]
-from pathlib import Path
-
 from helpers.audio.channels import parse_channel
 from helpers.corpora.folder import read_folder
 from helpers.identification.extraction import Options
 from helpers.identification.tasks import study_recordings
 from helpers.publishing import chapter_runner, check_parameters, open_words, present, say
+from helpers.publishing.parameters import as_path
 from helpers.publishing.study_report import check_out, study_sections, write_study
 
 check_parameters(silence_db=silence_db, lpc_order=lpc_order, threshold=threshold, seed=seed)
 options = Options(parse_channel(channel), silence_db, lpc_order)
-# papermill passes a name such as 2024 as a number.
-source, target = (None if p in ("", None) else Path(str(p)).expanduser() for p in (folder, out))
+source, target = as_path(folder), as_path(out)
 if target:
     check_out(target)
 if source:

@@ -74,14 +74,15 @@ def test_a_notebook_is_paired_has_no_output_and_checks_its_parameters(name):
     assert cells_of(script) == cells_of(notebook), "run `make format`"
     assert not any(cell.get("outputs") for cell in notebook.cells)
     parameters = declared_parameters(notebook).keys()
-    assert "lpc_order" in parameters
-    (check,) = [
+    # Validation is of one fixed system, which has no LPC order.
+    assert ("lpc_order" in parameters) == (name != "notebooks/validate")
+    checks = [
         line
         for _, text, _ in cells_of(notebook)
         for line in text.splitlines()
         if line.startswith("check_parameters(")
     ]
     # These are checked by the functions that use them, as is an order that may be None.
-    opened = {"corpus", "folder", "out", "channel"}
-    opened |= {"lpc_order"} if declared_parameters(notebook)["lpc_order"] == "None" else set()
-    assert all(f"{parameter}={parameter}" in check for parameter in parameters - opened)
+    opened = {"corpus", "folder", "out", "channel", "questioned", "known", "reference", "trials"}
+    opened |= {"lpc_order"} if declared_parameters(notebook).get("lpc_order") == "None" else set()
+    assert all(f"{parameter}={parameter}" in "".join(checks) for parameter in parameters - opened)

@@ -87,7 +87,7 @@ def test_without_the_corpus_the_results_page_still_shows_real_speech(site, synth
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_papermill_reruns_a_notebook_and_the_order_changes_its_figures(
+def test_papermill_reruns_a_notebook_and_a_parameter_changes_its_figures(
     spanish_folder, name, tmp_path
 ):
     def figures(*words):
@@ -98,7 +98,10 @@ def test_papermill_reruns_a_notebook_and_the_order_changes_its_figures(
         drawn = [output.get("data", {}).get("application/vnd.plotly.v1+json") for output in outputs]
         return [figure["data"] for figure in drawn if figure]
 
-    usual, changed = figures(), figures("-p", "lpc_order", 16)
+    change = "lpc_order", 16
+    if name == "notebooks/validate":  # It has no order.
+        change = "folder", next(spanish_folder.parent.glob("ravdess/Audio*"))
+    usual, changed = figures(), figures("-p", *change)
     assert len(usual) == len(changed) > 0
     assert usual != changed
 

@@ -1,6 +1,7 @@
 """The commands that weigh recordings as evidence."""
 
 import json
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -106,6 +107,8 @@ def fit(
     from helpers.verification.system.model import SHIPPED, model_bytes
 
     speakers = fitted_speakers(Store.from_environment(), notify)
+    # joblib takes a worker that holds a band's features for one that leaks, and restarts it.
+    warnings.filterwarnings("ignore", "A worker stopped while")
     with working() as runner:  # Its gigabytes of features are not worth keeping.
         write_whole(out, model_bytes(fit_model(*speakers, replace(runner, cache=None))))
     equal = "is" if digest_file(out) == digest_file(SHIPPED) else "is not"

@@ -112,7 +112,9 @@ def read_case(questioned: Path, known: Iterable[Path]) -> tuple[Recording, list[
 
 def read_population(folder: Path | None) -> tuple[str, Recordings] | None:
     """Return a reference folder's name and recordings, if there is one."""
-    return folder and (printable(str(folder)), read_folder(folder.expanduser(), units=False))
+    if folder is None:
+        return None
+    return printable(str(folder)), read_folder(folder.expanduser(), units=False)
 
 
 def unit_of(path: Path) -> str:

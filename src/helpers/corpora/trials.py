@@ -91,7 +91,8 @@ def _read_list(folder: Path, listing: Path) -> tuple[list[Recording], Rows, Rows
         return sum(min(sum(find(cell) is not None for cell in row), 2) for _, row in rows)
 
     # Whatever stands around them, a trial is a row that names two recordings.
-    pairs, lines, rests, heading, faults = [], [], [], list[str](), list[str]()
+    pairs, heading, faults = list[list[int]](), list[str](), list[str]()
+    lines, rests = [], []
     shapes: dict[tuple[bool | None, ...], int] = {}
     examples: list[tuple[int, list[str]]] = []
     for line, row in _rows(text, max(_SEPARATORS, key=fits)):
@@ -140,7 +141,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _finder(folder: Path, files: dict[Path, int]) -> Callable[[str], int | None]:
-    """Return what gives a cell's number in `files`: -1 if that is missing, None if it names none."""
+    """Return what gives a cell's number in `files`: -1 for a missing file, None for other text."""
     spellings: dict[str, list[Path]] = {}
     for path in visible_files(folder):
         spellings.setdefault(folded(path.relative_to(folder).as_posix()), []).append(path)

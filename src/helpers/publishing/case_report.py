@@ -22,14 +22,15 @@ from helpers.verification.system.speech import BANDS
 
 _TABLES = ("recordings.csv", "ols.csv")
 _LIMITS = [
-    "A likelihood ratio says how far this evidence should move the odds between the two hypotheses. "
-    "It is not the probability that either is true, and it identifies no one.",
+    "A likelihood ratio says how far this evidence should move the odds between the two "
+    "hypotheses. It is not the probability that either is true, and it identifies no one.",
     "It holds for the stated population. A relative, or someone chosen for sounding alike, is more "
     "like the known speaker than that population is.",
     "Each recording is taken to hold one speaker. Other voices, music and edits are not detected, "
     "nor is a disguised, imitated or synthetic voice.",
     "Shouting, crying, illness, another language and the passing of years change a voice, and make "
-    "one speaker look like two. A shared microphone, room or text makes two speakers look like one.",
+    "one speaker look like two. A shared microphone, room or text makes two speakers look like "
+    "one.",
     "Before relying on the ratio, validate the system on recordings made like the case's, with "
     "speakerbook validate.",
 ]
@@ -89,8 +90,8 @@ def _recordings(case: Case) -> list[Block]:
     digests = files.set_index("file")[["sha256"]].set_axis(["SHA-256"], axis=1).rename_axis("File")
     return [
         quality_table(files.rename(columns={"role": "Role"}), ["Role"]),
-        "Speech is what remains without pauses. The noise and the band are measured from the sound, "
-        "and not read from the file's header.",
+        "Speech is what remains without pauses. The noise and the band are measured from the "
+        "sound, and not read from the file's header.",
         digests,
         *ignored_blocks(verdicts.left_out(case.ignored, case.reference)),
     ]
@@ -102,18 +103,19 @@ def _validation(case: Case) -> list[Block]:
     if case.reference:
         fitted = case.reference.recalibrations[case.band]
         source = (
-            f"These are all pairs of {fitted.recordings:,} recordings by {fitted.speakers} speakers "
-            f"in {case.reference.name}, on the {band} band. The calibration was fitted to these "
-            "very pairs, so they flatter it a little."
+            f"These are the pairs of {fitted.recordings:,} recordings by {fitted.speakers} "
+            f"speakers in {case.reference.name}, on the {band} band. The calibration was fitted "
+            "to these very pairs, so they flatter it a little."
         )
     else:
         readers, others = load_model().speakers
         source = (
-            f"These trials are the fifth of the default's that is most like this case: on the {band} "
-            f"band, and typically with {case.typical[0]:.1f} s of speech at {case.typical[1]:.0f} dB "
-            f"above the noise on the poorer side. They pair {readers} readers of LibriSpeech and "
-            f"{others} speakers of Arabic words, each scored by a model fitted without them. Each "
-            "speaker was recorded in one sitting: other days, rooms and microphones are simulated."
+            "These trials are the fifth of the default's that is most like this case: on the "
+            f"{band} band, and typically with {case.typical[0]:.1f} s of speech at "
+            f"{case.typical[1]:.0f} dB above the noise on the poorer side. They pair {readers} "
+            f"readers of LibriSpeech and {others} speakers of Arabic words, each scored by a "
+            "model fitted without them. Each speaker was recorded in one sitting: other days, "
+            "rooms and microphones are simulated."
         )
     return [
         source,
@@ -122,7 +124,8 @@ def _validation(case: Case) -> list[Block]:
                 same, different, mark=None if case.repeats else case.log10_lr, label="This case"
             ),
             "Tippett plot of the validation trials. The solid curve is the share of one speaker's "
-            "pairs at or below each ratio, and the dashed one that of two speakers' at or above it.",
+            "pairs at or below each ratio, and the dashed one that of two speakers' at or above "
+            "it.",
             {},
         ),
         _rates(same, different, 0 if case.repeats else case.log10_lr),
@@ -131,7 +134,8 @@ def _validation(case: Case) -> list[Block]:
 
 def _rates(same: Vector, different: Vector, log10_lr: float) -> str:
     values, labels = [*same, *different], [True] * len(same) + [False] * len(different)
-    text = f"Their equal error rate is {eer(values, labels):.1%}, and their Cllr {cllr(values, labels):.2f}."
+    rate, cost = eer(values, labels), cllr(values, labels)
+    text = f"Their equal error rate is {rate:.1%}, and their Cllr {cost:.2f}."
     if not log10_lr:
         return text
     # A case's bound lies between those of two grades of trials.
@@ -164,8 +168,8 @@ def _ols(case: Case, formant: int) -> list[Block]:
             {"formant": list(pairs) or ["F0"]},
             {"formant": f"F{formant}"} if f"F{formant}" in pairs else {},
         ),
-        "The strict rule wants three stars on F0 and no NS, and the loose one allows 20% NS. This is "
-        "how often each accepted one speaker (hits) and two (false accepts) on public corpora, in "
-        "percent with 95% intervals:",
+        "The strict rule wants three stars on F0 and no NS, and the loose one allows 20% NS. This "
+        "is how often each accepted one speaker (hits) and two (false accepts) on public corpora, "
+        "in percent with 95% intervals:",
         verdicts.ols_rates(),
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from helpers.corpora.choice import VOWEL_CORPORA
@@ -57,6 +58,16 @@ def check_parameters(**values: Any) -> None:
             raise InputError(f"unknown parameter {name!r}; the parameters are {', '.join(_RULES)}")
         if isinstance(value, bool) or not rule.allows(value):
             raise InputError(f"{name} must be {rule.expected}, got {value!r}")
+
+
+def as_path(value: object) -> Path | None:
+    """Return a notebook's path, or None if it is empty. papermill passes 2024 as a number."""
+    return None if value in ("", None) else Path(str(value)).expanduser()
+
+
+def as_paths(value: object) -> list[Path]:
+    """Return a notebook's paths, which may be one or a list."""
+    return list(filter(None, map(as_path, value if isinstance(value, list | tuple) else [value])))
 
 
 def parse_parameters(words: list[str]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import platform
 import shlex
 from collections.abc import Sequence
 from importlib.metadata import version
+from typing import Any
 
 import pandas as pd
 
@@ -26,7 +27,7 @@ def versions(*more: str) -> str:
 
 def quality_table(files: pd.DataFrame, more: list[str]) -> pd.DataFrame:
     """Format a `recording_table`, keeping some `more` of its columns."""
-    columns = {
+    columns: dict[str, Any] = {
         "Length (s)": files["seconds"].map("{:.1f}".format),
         "Speech (s)": files["net_speech"].map("{:.1f}".format),
         "SNR (dB)": files["snr_db"].map(lambda snr: "≥ " * (snr >= CLEAN) + f"{snr:.0f}"),

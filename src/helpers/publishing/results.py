@@ -23,6 +23,7 @@ from helpers.identification.reproduction import (
 )
 from helpers.identification.scores import estimate, macro, rank_sum_tests
 from helpers.identification.study import HEADLINE_RUNS, Study
+from helpers.publishing.ratio_tables import measure_ratios
 from helpers.publishing.system_tables import measure_systems
 from helpers.publishing.verification_tables import measure_verification
 from helpers.runtime.runner import Runner
@@ -41,7 +42,10 @@ def stale_tables(book: Path, notify: Callable[[str], None], runner: Runner) -> d
     tables = _measure(study, study.vowels.published)
     tables |= measure_systems(study, read_arabic_words(arabic), seed=_SEED)
     folders = [Store.from_environment().fetch(find_corpus(name), notify) for name in SENTENCES]
-    tables |= measure_verification(read_sentences(*folders), runner, seed=_SEED)
+    sentences = read_sentences(*folders)
+    tables |= measure_verification(sentences, runner, seed=_SEED) | measure_ratios(
+        sentences, runner
+    )
     texts = {
         book / "data" / "results" / f"{name}.csv": table.to_csv(index=False, lineterminator="\n")
         for name, table in tables.items()

@@ -37,17 +37,10 @@ def validation_sections(result: Validation) -> dict[str, list[Block]]:
             verdicts.validation_counts(result),
             measures.rename_axis(index="Measure", columns=None),
             "The equal error rate (EER) and Cllr-min measure how well speakers are separated. Cllr "
-            "also counts ratios that claim too much or too little: 0 is perfect, and 1 is no better "
-            f"than always answering 1. {verdicts.VALIDATION_LIMIT}",
+            "also counts ratios that claim too much or too little: 0 is perfect, and 1 is no "
+            f"better than always answering 1. {verdicts.VALIDATION_LIMIT}",
         ],
-        "Tippett plot": [
-            Picture(
-                lambda: figures.tippett(values[same], values[~same]),
-                "The share of one speaker's pairs at or below each ratio (solid), and of two "
-                "speakers' pairs at or above it (dashed). Steps at the ends are the bounds.",
-                {},
-            )
-        ],
+        "Tippett plot": [_tippett(result.scores)],
         "Errors": [
             Picture(
                 lambda: figures.det_curves({"": (values, same)}),
@@ -61,8 +54,8 @@ def validation_sections(result: Validation) -> dict[str, list[Block]]:
             Picture(
                 lambda: figures.calibration_plot(values, same),
                 "For each range of ratios, how much more often one speaker's pairs fell there than "
-                "two speakers'. A point nearer to 0 than the diagonal claimed too much. The bars are "
-                "95% intervals that treat pairs as independent, so they are too short.",
+                "two speakers'. A point nearer to 0 than the diagonal claimed too much. The bars "
+                "are 95% intervals that treat pairs as independent, so they are too short.",
                 {},
             )
         ],
@@ -71,6 +64,29 @@ def validation_sections(result: Validation) -> dict[str, list[Block]]:
             ["validate", *result.source], result.reference, result.channel
         ),
     }
+
+
+def _tippett(scores: pd.DataFrame) -> Picture:
+    middle = scores["net_speech"].median()
+    short = scores["net_speech"] < middle
+    parts = {
+        "all": scores,
+        f"under {middle:.1f} s": scores[short],
+        f"from {middle:.1f} s": scores[~short],
+    }
+    kinds = {
+        name: [part["log10_lr"][part["same"] == kind].to_numpy() for kind in (1, 0)]
+        for name, part in parts.items()
+        if part["same"].nunique() == 2
+    }
+    reach = scores["log10_lr"].abs().max() + 0.3
+    return Picture(
+        lambda speech: figures.tippett(*kinds[speech], reach=reach),
+        "The share of one speaker's pairs at or below each ratio (solid), and of two speakers' "
+        "pairs at or above it (dashed), by the speech on a pair's shorter side. Steps at the ends "
+        "are the bounds.",
+        {"speech": list(kinds)},
+    )
 
 
 def _misleading(scores: pd.DataFrame) -> list[Block]:

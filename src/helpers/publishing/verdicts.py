@@ -112,7 +112,7 @@ def ols_verdicts(case: Case) -> dict[str, bool]:
 
 
 def ols_rates() -> pd.DataFrame:
-    """Return the rules' measured hits and false accepts, in percent, as the Results page has them."""
+    """Return the rules' hits and false accepts in percent, as the Results page has them."""
     rates = pd.read_csv(book_folder() / "data/results/ols_raw.csv", index_col=0, dtype=str)
     return rates.loc[list(_OLS_EXPERIMENTS)]
 

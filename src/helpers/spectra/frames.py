@@ -39,7 +39,7 @@ def mel_cepstra(power: Matrix, count: int) -> Matrix:
     return np.asarray(dct(10 * np.log10(power @ _mel_filters()), norm="ortho")[:, 1 : count + 1])
 
 
-def triangles(edges: Matrix, frequencies: Matrix) -> Matrix:
+def triangles(edges: Matrix, frequencies: NDArray[np.floating]) -> Matrix:
     """Return a column for each triangular filter, which spans three successive edges."""
     corners = sliding_window_view(edges, 3)
     return np.transpose([np.interp(frequencies, each, [0, 1, 0]) for each in corners])

@@ -88,5 +88,5 @@ def empirical_bounds(
             (n * rate + 1) / (n + 1) for n, rate in zip(counts, (missed, passed), strict=True)
         )
         helps = missed + 10**thresholds * passed < np.minimum(10**thresholds, 1)
-        bounds.append(float(thresholds[max(np.argmin(helps) - 1, 0)]) + 0.0)
+        bounds.append(float(thresholds[max(int(np.argmin(helps)) - 1, 0)]) + 0.0)
     return bounds[0], bounds[1]

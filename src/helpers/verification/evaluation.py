@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from helpers.audio import degrade
 from helpers.audio.levels import Vector
+from helpers.corpora.folder import Recording
 from helpers.corpora.sentences import Sentences, Utterance
+from helpers.corpora.trials import TrialList
 from helpers.runtime.runner import Runner
 from helpers.verification.experiments import digested, speech
 from helpers.verification.hearing import Voice, summarise
 from helpers.verification.metrics import Performance, performance
-from helpers.verification.reference import recalibrate
+from helpers.verification.reference import Sample, recalibrate
 from helpers.verification.screening import listen
 from helpers.verification.system.speech import RATE
 from helpers.verification.weighing import Recalibration, weigh
@@ -51,6 +53,11 @@ class Design(NamedTuple):
     def where(self, marked: NDArray[np.bool_]) -> "Design":
         """Keep some of the pairs."""
         return Design(self.utterances, self.first[marked], self.second[marked])
+
+    def listed(self) -> TrialList:
+        """Return the pairs as `validate` takes them."""
+        files = [Recording(each.speaker, "", each.path.name, each.path) for each in self.utterances]
+        return TrialList(files, {}, self.first, self.second, ["FOLDER", "--trials", "FILE"])
 
     def within(self, half: int) -> NDArray[np.bool_]:
         """Mark the pairs whose speakers are both in one half."""
@@ -112,21 +119,22 @@ def by_default(
     return _weighed(design, both, len(design.utterances))
 
 
-def recalibrated(design: Design, runner: Runner) -> Outcome:
-    """Weigh each half's pairs as `compare` does with all of the other half as its reference."""
+def recalibrated(design: Design, runner: Runner, *, chapters: bool = False) -> Outcome:
+    """Weigh each half's pairs as `compare` does with all of the other half as its reference.
+
+    With `chapters`, each text stands for a subfolder of the reference.
+    """
     voices, parts = voices_of(design, runner), []
     for half in (0, 1):
         others = [
-            (voice, each.speaker)
+            Sample(voice, each.speaker, each.text * chapters)
             for voice, each, own in zip(voices, design.utterances, design.halves, strict=True)
             if voice and own != half
         ]
-        fitted = recalibrate("The other half", *zip(*others, strict=True))
+        fitted = recalibrate("The other half", others)
         parts.append(_weighed(design.where(design.within(half)), voices, 0, fitted))
-    return Outcome(
-        *(np.r_[a, b] for a, b in zip(parts[0][:3], parts[1][:3], strict=True)),
-        parts[0].refused + parts[1].refused,
-    )
+    log10_lrs, first, second = (np.r_[parts[0][n], parts[1][n]] for n in range(3))
+    return Outcome(log10_lrs, first, second, sum(part.refused for part in parts))
 
 
 def headline_outcomes(sentences: Sentences, runner: Runner) -> dict[str, Outcome]:
@@ -137,6 +145,7 @@ def headline_outcomes(sentences: Sentences, runner: Runner) -> dict[str, Outcome
             acted_design(sentences, same_text=True), runner
         ),
         "Across chapters": by_default(read, runner),
+        "Across chapters, recalibrated": recalibrated(read, runner, chapters=True),
         "Across chapters, telephone": by_default(read, runner, Damage(telephone=True)),
         "Unseen corpus": by_default(acted, runner),
         "Unseen corpus, telephone": by_default(acted, runner, Damage(telephone=True)),

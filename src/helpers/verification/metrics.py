@@ -123,7 +123,8 @@ def checked_trials(scores: ArrayLike, same: ArrayLike) -> tuple[Vector, Marks]:
 def tally(scores: Vector, same: Marks) -> tuple[Vector, Vector, Vector]:
     """Return the distinct scores in order, and the same- and different-speaker pairs at each."""
     levels, places = np.unique(scores, return_inverse=True)
-    return levels, np.bincount(places, same), np.bincount(places, ~same)
+    targets, impostors = (np.bincount(places, kind).astype(np.float64) for kind in (same, ~same))
+    return levels, targets, impostors
 
 
 def error_curve(targets: Vector, impostors: Vector) -> tuple[Vector, Vector]:
@@ -142,7 +143,8 @@ def best_posteriors(targets: Vector, impostors: Vector) -> Vector:
 
 def draw_speakers(count: int, resamples: int) -> NDArray[np.float64]:
     """Resample the speakers. Return how often each is drawn, in a row a resample."""
-    return np.random.default_rng(0).multinomial(count, [1 / count] * count, resamples) * 1.0
+    drawn = np.random.default_rng(0).multinomial(count, [1 / count] * count, resamples)
+    return drawn.astype(np.float64)
 
 
 def _resampled(
@@ -161,7 +163,7 @@ def _resampled(
         targets = np.bincount(at, drawn[speaker], size)
         impostors = np.bincount(apart, drawn[one] * drawn[other], size)
         if targets.any() and impostors.any():
-            yield targets, impostors
+            yield np.asarray(targets, np.float64), np.asarray(impostors, np.float64)
 
 
 def _merged(targets: Vector, impostors: Vector) -> tuple[Vector, Vector]:

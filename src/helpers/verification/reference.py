@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,15 @@ from helpers.verification.weighing import Recalibration, weigh
 
 #: The fewest speakers, each with two different recordings, that a reference may have.
 LEAST_SPEAKERS = 10
+
+
+class Sample(NamedTuple):
+    """One recording of a population."""
+
+    voice: Voice
+    speaker: str
+    #: Its subfolder of the speaker's folder, if it has one.
+    sitting: str
 
 
 @dataclass(frozen=True)
@@ -66,24 +76,38 @@ def read_reference(
     usable = [(file, each) for file, each in usable if file.name not in ignored]
     speakers = [file.speaker for file, _ in usable]
     check_reference(name, speakers, [f"{file}: {why}" for file, why in ignored.items()])
-    voices = [each.voice for _, each in usable if each.voice]
+    samples = [
+        Sample(each.voice, file.speaker, file.name.rpartition("/")[0].partition("/")[2])
+        for file, each in usable
+        if each.voice
+    ]
     listing = "".join(sorted(f"{each.sha256}  {file.name}\n" for file, each in usable))
-    return Reference(name, recalibrate(name, voices, speakers), ignored, sha256(listing.encode()))
+    return Reference(name, recalibrate(name, samples), ignored, sha256(listing.encode()))
 
 
-def recalibrate(name: str, voices: Sequence[Voice], speakers: Sequence[str]) -> list[Recalibration]:
-    """Fit a calibration to all pairs of the voices, on each band that enough of them have."""
+def recalibrate(name: str, samples: Sequence[Sample]) -> list[Recalibration]:
+    """Fit a calibration to the pairs of a population, on each band that enough of it has.
+
+    One speaker's recordings from one sitting are too alike to stand for a case. They are not
+    paired if enough speakers have several sittings.
+    """
     fitted = []
     for band in range(len(BANDS)):
-        rows = [n for n, voice in enumerate(voices) if len(voice.embeddings) > band]
-        owners = np.array(speakers)[rows]
-        if band and _repeated(owners.tolist()) < LEAST_SPEAKERS:
+        used = [each for each in samples if len(each.voice.embeddings) > band]
+        if band and _repeated([each.speaker for each in used]) < LEAST_SPEAKERS:
             break
-        first, second = all_pairs(len(rows), name)
-        ratios = weigh([voices[n] for n in rows], first, second, widest=band)
+        labels = [(each.speaker, each.sitting) for each in used]
+        apart = _repeated([speaker for speaker, _ in set(labels)]) >= LEAST_SPEAKERS
+        owners = np.unique([each.speaker for each in used], return_inverse=True)[1]
+        sittings = (
+            np.unique(labels, axis=0, return_inverse=True)[1] if apart else np.arange(len(used))
+        )
+        pairs = np.array(all_pairs(len(used), name))
+        first, second = pairs[:, sittings[pairs[0]] != sittings[pairs[1]]]
+        ratios = weigh([each.voice for each in used], first, second, widest=band)
         same, count = owners[first] == owners[second], len(set(owners))
-        # A speaker's n recordings differ in n - 1 ways, and two speakers are one comparison.
-        independent = len(rows) - count, count * (count - 1) // 2
+        # A speaker's n sittings differ in n - 1 ways, and two speakers are one comparison.
+        independent = len(set(sittings)) - count, count * (count - 1) // 2
         calibration = fit_calibration(ratios.unbounded, same, independent=independent)
         if calibration.slope <= 0:
             raise InputError(
@@ -92,7 +116,7 @@ def recalibrate(name: str, voices: Sequence[Voice], speakers: Sequence[str]) -> 
             )
         log10_lrs, strength = calibration(ratios.unbounded), np.percentile(ratios.strength, 10)
         trials = log10_lrs[same], log10_lrs[~same]
-        fitted.append(Recalibration(calibration, float(strength), count, len(rows), trials))
+        fitted.append(Recalibration(calibration, float(strength), count, len(used), trials))
     return fitted
 
 

@@ -45,7 +45,7 @@ def is_repeat(one: Print, other: Print) -> bool:
     # Eight filters at a time, so that recordings of hours fit in memory.
     blocks = (slice(n, n + 8) for n in range(0, one.shape[1], 8))
     agree = fft.irfft(sum(products(one.T[b], other.T[b]).sum(axis=0) for b in blocks), size)
-    speaking = one.any(axis=1), other.any(axis=1)
+    speaking = [np.asarray(each.any(axis=1)) for each in (one, other)]
     shared = fft.irfft(products(*speaking), size)
     least = min(OVERLAP / (2 * STEP), 0.6 * min(each.sum() for each in speaking))
     frames = np.maximum(shared, least)
@@ -62,6 +62,6 @@ def find_repeats(
     owners, rows = np.r_[first[rows], second[rows]], np.tile(rows, 2)
     order = np.lexsort((-scores[rows], owners))
     ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
-    for row in np.unique(rows[order[ranks < PARTNERS]]):
-        repeats[row] = is_repeat(prints[first[row]], prints[second[row]])
+    for row in np.unique(rows[order[ranks < PARTNERS]]).tolist():
+        repeats[row] = is_repeat(prints[int(first[row])], prints[int(second[row])])
     return np.asarray(repeats)

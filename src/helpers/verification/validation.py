@@ -22,7 +22,8 @@ from helpers.verification.weighing import weigh
 class Validation:
     """The result of `validate`."""
 
-    #: A row a pair: `questioned`, `known`, `same`, `band`, `score`, `log10_lr` and `same_recording`.
+    #: A row a pair: `questioned`, `known`, `same`, `band`, the shorter side's `net_speech`,
+    #: `score`, `log10_lr` and `same_recording`.
     scores: pd.DataFrame
     performance: Performance
     #: A `recording_table`, with each file's `speaker` and why it was `refused`, if it was.
@@ -64,12 +65,14 @@ def validate_trials(
     ratios = weigh(voices, places[first], places[second], fitted)
     repeats = find_repeats([each.fingerprint for each in heard], first, second, ratios.score)
     log10_lrs, names = np.where(repeats, 0, ratios.log10_lr), [file.name for file in files]
+    seconds = np.array([each.quality.net_speech for each in heard])
     scores = pd.DataFrame(
         {
             "questioned": pd.Categorical.from_codes(first, pd.Index(names)),
             "known": pd.Categorical.from_codes(second, pd.Index(names)),
             "same": same.astype(np.int8),
             "band": pd.Categorical.from_codes(ratios.band, pd.Index([b.name for b in BANDS])),
+            "net_speech": np.minimum(seconds[first], seconds[second]).round(2),
             "score": ratios.score,
             "log10_lr": log10_lrs,
             "same_recording": repeats,

@@ -18,7 +18,7 @@ def conditions(one: Matrix, other: Matrix) -> Matrix:
     The columns are 1, each side's shortness and each side's noise, the poorer side's first, and
     the kHz of the telephone band that either misses.
     """
-    seconds, snr, _, high = np.moveaxis([one, other], 2, 0)
+    seconds, snr, _, high = np.array([one, other]).transpose(2, 0, 1)
     short = np.log(WINDOW / np.minimum(seconds, WINDOW))
     noisy = np.maximum(28 - snr, 0) / 10
     muffled = np.maximum(TELEPHONE.high - high, 0) / 1000

@@ -10,6 +10,7 @@ from helpers.audio.levels import Vector
 from helpers.corpora.background import Speaker
 from helpers.runtime.runner import Runner
 from helpers.verification.calibration import empirical_bounds
+from helpers.verification.metrics import Marks
 from helpers.verification.system.conditions import Calibrator, Matrix, conditions, line
 from helpers.verification.system.embedding import Frames
 from helpers.verification.system.model import Model, View, embed, score
@@ -132,11 +133,11 @@ def _calibrator(trials: pd.DataFrame, speakers: int) -> Calibrator:
     ).x
     strength = np.exp(lacks @ promise)
 
-    def quantiles(values: Vector, rows: Vector, count: int) -> Vector:
+    def quantiles(values: Vector, rows: Marks, count: int) -> Vector:
         places = (np.arange(count) + 0.5) / count
         return np.quantile(values[rows], places, weights=weights[rows], method="inverted_cdf")
 
-    middles = quantiles(strength, np.arange(len(trials)), GRADES)
+    middles = quantiles(strength, weights > 0, GRADES)
     grades = [np.abs(strength[:, None] - middles).argmin(axis=1) == n for n in range(GRADES)]
     spread = np.array(
         [[quantiles(log10_lrs, own & kind, _QUANTILES) for kind in (same, ~same)] for own in grades]
@@ -146,7 +147,7 @@ def _calibrator(trials: pd.DataFrame, speakers: int) -> Calibrator:
         for own in grades
     ]
     # The default is used on other populations than this one, so a speaker counts as one trial.
-    bounds = [empirical_bounds(*own, (speakers, speakers)) for own in spread]
+    bounds = [empirical_bounds(own[0], own[1], (speakers, speakers)) for own in spread]
     whole = _fit_line(scores, lacks, same, weights)
     return Calibrator(*whole, promise, middles, np.array(typical), np.array(bounds), spread)
 

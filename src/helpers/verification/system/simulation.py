@@ -25,6 +25,8 @@ from helpers.verification.system.speech import (
 TRACTS = (1.0, 0.9, 0.95, 1.05, 1.1)
 #: Standard deviations between one speaker's occasions, as shares: of pitch, and of the formants.
 PITCH_SPREAD, TRACT_SPREAD = 0.06, 0.008
+#: Most occasions differ by that much, and some by much more. One of these multiplies it.
+DRIFTS = (1, 1, 2.2)
 #: The kinds of setting for calibration clips, and how many there are of each.
 SETTINGS = ["as recorded"] * 4 + ["own room"] * 6 + ["one microphone"] * 10
 
@@ -93,15 +95,15 @@ def mean_spectrum(samples: Vector) -> Vector:
 
 
 def _snr(rng: np.random.Generator) -> float:
-    return 50 - 47 * rng.random() ** 1.5
+    return float(50 - 47 * rng.random() ** 1.5)
 
 
 def _own_room(rng: np.random.Generator, snr: float) -> Room:
-    return random_room(rng, RATE, colouring=rng.uniform(0.7, 3.6), snr=snr)
+    return random_room(rng, RATE, colouring=rng.choice(DRIFTS) * rng.uniform(1.5, 3.6), snr=snr)
 
 
 def _another_day(samples: Vector, rng: np.random.Generator, tract: float) -> Vector:
-    stretch, pitch = np.exp(rng.normal(0, [TRACT_SPREAD, PITCH_SPREAD]))
+    stretch, pitch = np.exp(rng.choice(DRIFTS) * rng.normal(0, [TRACT_SPREAD, PITCH_SPREAD]))
     return revoice(samples, RATE, tract=tract * stretch, pitch=pitch)
 
 

@@ -154,7 +154,7 @@ def _filter_power(samples: Vector) -> Floats:
 
 @cache
 def _loudness() -> Floats:
-    """Weigh the filters into a level. Every recording has the telephone band, so it alone counts."""
+    """Weigh the filters into a level. Only the telephone band counts, as all recordings have it."""
     return np.asarray(TELEPHONE.filters * np.gradient(CENTRES) / np.sqrt(_emphasis()), np.float32)
 
 

@@ -82,7 +82,11 @@ def discriminants(
     between = (means.T @ means).astype(np.float64) / len(means)
     variances, directions = linalg.eigh(between, within)
     kept = slice(None, -min(len(means) - 1, len(within)) - 1, -1)
-    return directions[:, kept].astype(np.float32), variances[kept].astype(np.float32), means
+    return (
+        directions[:, kept].astype(np.float32),
+        variances[kept].astype(np.float32),
+        np.asarray(means, np.float32),
+    )
 
 
 def _excerpts(frames: Frames, rng: np.random.Generator) -> Iterator[Frames]:
