@@ -39,6 +39,7 @@ benchmark: setup
 	$(BIN)/python benchmarks/kernels.py --save
 	$(BIN)/python benchmarks/formants.py --save
 	$(BIN)/python benchmarks/study.py --save
+	$(BIN)/python benchmarks/compare.py --save
 	$(BIN)/python benchmarks/build.py --save
 
 .venv/.synced: pyproject.toml uv.lock | $(UV)

@@ -53,7 +53,8 @@ def random_room(rng: np.random.Generator, sr: int, *, colouring: float, snr: flo
 def revoice(samples: Vector, sr: int, *, tract: float, pitch: float) -> Vector:
     """Multiply every frequency by `tract`, and the pitch by `pitch` as well.
 
-    Resampling moves both, and the pace. A filter on each frame then puts the formants back.
+    Resampling moves both, and the pace. A filter on each frame then takes the formants most of the
+    way back.
     """
     moved = np.asarray(soxr.resample(samples, sr * tract * pitch, sr))
     if pitch == 1:

@@ -17,7 +17,8 @@ def notify(message: str) -> None:
 
 def wrapped(text: str) -> str:
     """Fold long lines for a terminal."""
-    return "\n".join(textwrap.fill(line, 100, break_long_words=False) for line in text.splitlines())
+    folder = textwrap.TextWrapper(100, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(map(folder.fill, text.splitlines()))
 
 
 @contextmanager

@@ -13,8 +13,6 @@ from pathlib import Path
 import charset_normalizer
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from helpers.corpora.folder import (
     AUDIO_ENDING,
@@ -198,6 +196,9 @@ def _speakers(
             raise InputError("it has no labels, and its files are not in a folder for each speaker")
         spellings = dict(zip(folders.tolist(), tops, strict=True))
         return [spellings[number] for number in folders.tolist()]
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     links = coo_array((np.ones(same.sum()), (first[same], second[same])), (len(names),) * 2)
     groups = connected_components(links, directed=False)[1]
     if len(wrong := np.flatnonzero(~same & (groups[first] == groups[second]))):

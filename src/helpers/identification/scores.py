@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
+from scipy import special
 
 SCORES = ("precision", "recall", "f1")
 
@@ -75,7 +75,7 @@ def estimate(scores: ArrayLike, *, lowest: float = 0.0, trials: int | None = Non
     """
     values = np.asarray(scores, dtype=np.float64)
     mean, sd, runs = float(values.mean()), float(values.std(ddof=1)), len(values)
-    half = float(stats.t.ppf(0.975, runs - 1) * sd / np.sqrt(runs))
+    half = float(special.stdtrit(runs - 1, 0.975) * sd / np.sqrt(runs))
     found = Estimate(mean, sd, max(mean - half, lowest), min(mean + half, 1.0), runs)
     return widened(found, trials) if trials else found
 
@@ -83,8 +83,8 @@ def estimate(scores: ArrayLike, *, lowest: float = 0.0, trials: int | None = Non
 def widened(rate: Estimate, trials: int) -> Estimate:
     """Widen a rate's interval to hold Clopper and Pearson's for so many independent trials."""
     hits, misses = rate.mean * trials, (1 - rate.mean) * trials
-    low = min(rate.low, stats.beta.ppf(0.025, hits, misses + 1)) if hits > 0 else 0
-    high = max(rate.high, stats.beta.ppf(0.975, hits + 1, misses)) if misses > 0 else 1
+    low = min(rate.low, special.betaincinv(hits, misses + 1, 0.025)) if hits > 0 else 0
+    high = max(rate.high, special.betaincinv(hits + 1, misses, 0.975)) if misses > 0 else 1
     return replace(rate, low=float(low), high=float(high))
 
 
@@ -93,6 +93,8 @@ def rank_sum_tests(sweep: pd.DataFrame, reference: float) -> pd.DataFrame:
 
     `sweep` has a row for each setting and run, and the result a row of p-values a setting.
     """
+    from scipy import stats
+
     baseline = sweep.loc[reference]
     p_values = {
         setting: stats.ranksums(runs, baseline).pvalue for setting, runs in sweep.groupby(level=0)

@@ -110,7 +110,7 @@ def _validation(case: Case) -> list[Block]:
     else:
         readers, others = load_model().speakers
         source = (
-            "These trials are the fifth of the default's that is most like this case: on the "
+            "These are the default's validation trials that are most like this case: on the "
             f"{band} band, and typically with {case.typical[0]:.1f} s of speech at "
             f"{case.typical[1]:.0f} dB above the noise on the poorer side. They pair {readers} "
             f"readers of LibriSpeech and {others} speakers of Arabic words, each scored by a "

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import some
-from helpers.publishing.prose import listing
 from helpers.runtime.files import book_folder
 from helpers.verification.casework import Case
 from helpers.verification.metrics import MISLEADING, Performance
@@ -48,7 +47,8 @@ def times(log10_lr: float) -> str:
 
 def ratio(log10_lr: float) -> str:
     """Write a ratio, as a fraction if it is below 1."""
-    return "1/" * (log10_lr < 0) + times(log10_lr)
+    size = times(log10_lr)
+    return "1" if size == "1.0" else "1/" * (log10_lr < 0) + size
 
 
 def support(log10_lr: float) -> str | None:
@@ -68,7 +68,7 @@ def statement(case: Case) -> str:
     """State the strength of the evidence and the population behind it."""
     if case.repeats:
         return (
-            f"The same recording is on both sides: {listing(case.repeats)} and the questioned "
+            f"The same recording is on both sides: {some(case.repeats, ', ')} and the questioned "
             "recording hold identical speech, or one is a copy or an excerpt of the other. That "
             "is no comparison of voices, so it is given no weight (a likelihood ratio of 1)."
         )

@@ -59,7 +59,7 @@ def fit_weights(scores: Vector, same: Marks, independent: int) -> tuple[Vector, 
     spread = np.maximum(spread, 0.1 * scores.std(axis=0))
     spread[spread == 0] = 1
     weights = independent * np.where(same, 1 / same.sum(), 1 / (~same).sum())
-    fit = LogisticRegression(C=_PRIOR_VARIANCE, tol=1e-9, solver="newton-cholesky")
+    fit = LogisticRegression(C=_PRIOR_VARIANCE, tol=1e-9, max_iter=1000)
     fit.fit((scores - middle) / spread, same, weights)
     slopes = fit.coef_[0] / spread / np.log(10)
     return slopes, float(fit.intercept_[0] / np.log(10) - slopes @ middle)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
-from scipy.optimize import isotonic_regression
 
 from helpers.audio.levels import Vector
 from helpers.errors import InputError
@@ -133,8 +132,10 @@ def error_curve(targets: Vector, impostors: Vector) -> tuple[Vector, Vector]:
     return missed / missed[-1], 1 - stopped / stopped[-1]
 
 
-def best_posteriors(targets: Vector, impostors: Vector) -> Vector:
+def _best_posteriors(targets: Vector, impostors: Vector) -> Vector:
     """Return the rising probabilities of one speaker that best fit a `tally`, at even odds."""
+    from scipy.optimize import isotonic_regression
+
     targets, impostors = targets / targets.sum(), impostors / impostors.sum()
     return np.asarray(
         isotonic_regression(targets / (targets + impostors), weights=targets + impostors).x
@@ -190,7 +191,7 @@ def _cllr(costs: NDArray[np.float64], targets: Vector, impostors: Vector) -> flo
 
 
 def _cllr_min(targets: Vector, impostors: Vector) -> float:
-    best = best_posteriors(targets, impostors).clip(0, 1)
+    best = _best_posteriors(targets, impostors).clip(0, 1)
     costs = special.xlogy(targets / targets.sum(), best) + special.xlogy(
         impostors / impostors.sum(), 1 - best
     )

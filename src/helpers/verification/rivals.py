@@ -84,16 +84,16 @@ def side_by_side(
     return outcomes
 
 
-def two_covariance(background: Matrix, one: Matrix, other: Matrix) -> Vector:
+def two_covariance(background: Matrix, one: Matrix, other: Matrix, ridge: float = 0.05) -> Vector:
     """Return the log LR of pairs of rows, if speakers' means and their recordings are Gaussian.
 
-    `background` is an array by speaker, recording and feature.
+    `background` is an array by speaker, recording and feature, and `ridge` is `discriminants`'s.
     """
     count, each, width = background.shape
     rows = background.reshape(-1, width)
     centre, scale = rows.mean(axis=0), rows.std(axis=0) + 1e-12
     standard = ((rows - centre) / scale).astype(np.float32)
-    directions, variances, _ = discriminants(standard, np.repeat(np.arange(count), each), 0.05)
+    directions, variances, _ = discriminants(standard, np.repeat(np.arange(count), each), ridge)
     between = np.maximum(variances - 1 / each, 0)  # A mean of a few recordings varies by itself.
     x, y = ((side - centre) / scale @ directions for side in (one, other))
     # The sum and the difference of a pair are independent under either hypothesis.

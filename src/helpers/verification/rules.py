@@ -1,14 +1,17 @@
 """The paper's decision rules, and how often they are right and wrong."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.corpora.sentences import Pairs
 from helpers.identification.scores import Estimate, widened
 from helpers.verification.metrics import draw_speakers, performance
+
+if TYPE_CHECKING:  # The corpora bring the synthesiser, which `compare` should not wait for.
+    from helpers.corpora.sentences import Pairs
 
 Matrix = NDArray[np.float64]
 Marks = NDArray[np.bool_]
@@ -44,7 +47,7 @@ class Trials:
     references: NDArray[np.int64]
 
     @classmethod
-    def of(cls, pairs: Pairs, *, same_text: bool) -> "Trials":
+    def of(cls, pairs: "Pairs", *, same_text: bool) -> "Trials":
         """Choose the pairs with the same words, or those with different ones."""
         rows, columns = (pd.DataFrame(side) for side in pairs)
         numbers = pd.factorize(pd.concat([rows["speaker"], columns["speaker"]]))[0]
