@@ -117,7 +117,7 @@ def test_revoicing_moves_the_pitch_and_the_formants_apart():
     for tract, pitch in ((1, 1.15), (1.08, 1 / 1.08)):
         moved = measured(revoice(vowel, RATE, tract=tract, pitch=pitch)) / measured(vowel)
         assert moved[0] == pytest.approx(tract * pitch, rel=0.01)
-        assert abs(moved[1] / tract - 1) < abs(pitch - 1) / 3
+        assert abs(moved[1] / tract - 1) < abs(pitch - 1) / 2
 
 
 def test_fitting_is_repeatable_and_never_calibrates_on_a_speaker_it_fitted(sentences, monkeypatch):

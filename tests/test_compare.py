@@ -11,7 +11,7 @@ import pytest
 import soxr
 from commands import run, speakerbook
 from scipy import signal
-from sounds import encode, save_wav
+from sounds import encode, recording, save_wav
 
 import helpers
 from helpers.audio import degrade
@@ -99,7 +99,7 @@ def test_known_files_are_pooled_in_any_order_and_once_each(compare, readers):
     assert compare(questioned, *known[::-1])["log10_lr"] == pytest.approx(pooled, abs=1e-6)
     again = compare(questioned, *known, 0.5 * known[0][SR:])
     assert again["log10_lr"] == pytest.approx(pooled, abs=1e-6)
-    assert "repeats" in next(iter(again["ignored"].values()))
+    assert "also in" in next(iter(again["ignored"].values()))
 
 
 def test_the_band_is_measured_from_the_sound_and_poor_evidence_has_tight_bounds(compare, readers):
@@ -112,14 +112,17 @@ def test_the_band_is_measured_from_the_sound_and_poor_evidence_has_tight_bounds(
 def test_what_is_not_enough_speech_is_refused(compare, readers):
     time, rng = np.arange(4 * SR) / SR, np.random.default_rng(0)
     noise, gate = rng.standard_normal(4 * SR), np.sin(4 * np.pi * time) > 0
+    notes = np.repeat(rng.choice([220, 247, 262, 294, 330], 16), SR // 4)
     speech, loudest = readers[0][1], int(np.abs(readers[0][1]).argmax())
     for sound, cause in (
         (0 * time, "silent"),
         (0.1 * noise, "no speech"),
         (0.3 * np.sin(2 * np.pi * 50 * time) + 1e-3 * noise, "no speech"),
         (0.1 * noise * (gate + 0.01), "no voiced speech"),
-        (0.3 * np.sin(2 * np.pi * 425 * time) * gate, "tones"),
-        (0.3 * signal.sawtooth(2 * np.pi * 120 * time) * gate, "buzz"),
+        (0.3 * np.sin(2 * np.pi * 425 * time) * gate + 1e-3 * noise, "no speech"),
+        (0.3 * signal.sawtooth(2 * np.pi * 120 * time) * gate + 1e-3 * noise, "buzz"),
+        (0.3 * signal.sawtooth(2 * np.pi * notes * time) * np.exp(-12 * (time % 0.25)), "music"),
+        (speech.clip(-0.3 * speech.std(), 0.3 * speech.std()), "clipped"),
         (np.pad(speech[loudest - 3000 : loudest + 3000], SR), "0.5 s is needed"),
         (degrade.add_noise(0.1 * speech, SR, -10, seed=0), "speech"),
     ):
@@ -128,9 +131,32 @@ def test_what_is_not_enough_speech_is_refused(compare, readers):
         assert "1.wav: " in compare(readers[0][0], sound, status=2)
 
 
+def test_a_beep_on_both_sides_and_a_slammed_door_are_not_taken_for_the_voice(compare, readers):
+    one, other, time = 0.2 * readers[0][1], 0.2 * readers[19][1], np.arange(SR) / SR
+    plain = compare(one, other)["log10_lr"]
+    for tones in ([1000], [440, 480]):
+        beep = np.pad(0.2 * np.sin(2 * np.pi * np.outer(time, tones)).sum(axis=1), SR // 4)
+        found = compare(np.r_[beep, one], np.r_[beep, other])
+        assert found["log10_lr"] == pytest.approx(plain, abs=0.1)
+    slam = np.random.default_rng(0).uniform(-0.6, 0.6, SR) * np.exp(-7 * time)
+    assert compare(np.r_[slam, one], other)["log10_lr"] < 0
+
+
+def test_held_vowels_get_little_weight_and_a_muffled_known_file_spoils_no_other(compare, readers):
+    found = compare(recording(count=6), recording(count=6, seed=1))
+    assert 0 < found["log10_lr"] < 0.5
+    assert "held notes" in found["notes"][0]
+    muffled = signal.sosfilt(signal.butter(12, 1000, fs=SR, output="sos"), readers[0][0])
+    found = compare(*readers[0][1:3], muffled)
+    assert found["log10_lr"] == compare(*readers[0][1:3])["log10_lr"]
+    assert len(found["ignored"]) == 1
+
+
 def test_one_recording_on_both_sides_is_called_out(compare, readers, sentences):
     sound = readers[0][1]
-    for copy in (sound, 0.3 * sound[SR + 5 :], phoned(sound), degrade.voice_note(sound, SR)):
+    edited = np.delete(sound, np.r_[SR : SR + 3000, 3 * SR : 3 * SR + 3000])
+    changed = phoned(sound), degrade.voice_note(sound, SR), soxr.resample(sound, 1.01 * SR, SR)
+    for copy in (sound, 0.3 * sound[SR + 5 :], edited, *changed):
         found = compare(copy, readers[0][0], sound)
         assert (found["same_recording"], found["log10_lr"]) == (True, 0)
         assert "same recording" in found["statement"]
@@ -151,7 +177,7 @@ def test_validate_scores_every_pair_as_compare_does(compare, actors, tmp_path, r
     assert (found["same"], found["different"], len(scores)) == (24, 96, 120)
     assert found["cllr"] == pytest.approx(helpers.cllr(scores["log10_lr"], scores["same"]))
     assert found["misleading"]["10"] == (scores["log10_lr"][scores["same"] == 0] >= 1).mean()
-    assert found["cllr_interval"][0] < found["cllr"] < found["cllr_interval"][1]
+    assert found["eer_interval"] == [0, 1]  # Four speakers are too few to resample.
     for row in scores.loc[scores["log10_lr"].abs().nsmallest(2).index].itertuples():
         alone = compare(folder / row.questioned, folder / row.known, words=words)
         assert alone["log10_lr"] == pytest.approx(row.log10_lr, abs=1e-4)

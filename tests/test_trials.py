@@ -38,6 +38,8 @@ def read(tmp_path):
         f"TRUE\t{A.upper()}\t.\\Ana\\b.wav\nFALSE\tFOLDER/{B}\t{C}",
         f"n,a,b,checked,Label,note\n1,{A},{B},1,same speaker,ok\n2,{B},{C},1,Different,",
         f"{A},{B}\n{B},{C}",
+        f"id,a,b,note\n7,{A},{B},quiet\n8,{B},{C},",
+        f"source,target,label\n{A[:-4]},{B[:-4]},genuine\n{B[:-4]},{C[:-4]},-1",
     ],
 )
 def test_every_form_gives_the_same_trials(read, text, encoding):
@@ -56,7 +58,11 @@ def test_labels_name_the_speakers_of_files_with_no_folders(read):
         ("", "no line names two"),
         ("1 x.wav y.wav\n0 x.wav gone.wav", "line 2: gone.wav is not in"),
         ("1 x.wav y.wav\n0 x.wav", "line 2 names 1"),
-        ("1 x.wav y.wav\n0 x z", "line 2 names 0"),
+        ("1 x.wav y.wav\n0 p q", "line 2 names 0"),
+        ("0 p q\n1 x.wav y.wav", "line 1 names 0"),
+        ("1,x.wav,y.wav\n1,x.wav,y.wav\nx.wav;z.wav;0", "line 3 is not separated"),
+        ('1,x.wav,y.wav,"a note\n0,x.wav,z.wav,', "quotation mark"),
+        (f"q,k,different\n{A},{B},0\n{B},{C},1", "'different' disagrees"),
         ("1 x.wav y.wav\nmaybe x.wav z.wav", "line 2: 'maybe' is not a label"),
         ("1,x.wav,y.wav\n,x.wav,z.wav", "line 2: '' is not a label"),
         ("1 x.wav y.wav 0\n0 x.wav z.wav 1", "several columns"),

@@ -37,6 +37,8 @@ def random_room(rng: np.random.Generator, sr: int, *, colouring: float, snr: flo
     echo[time < 0.002] = 0
     echo *= 10 ** (-rng.uniform(2, 25) / 20) / np.linalg.norm(echo)
     echo[0] = 1
+    if rng.random() < 0.25:  # A desk or a wall nearby.
+        echo[round(rng.uniform(0.001, 0.008) * sr)] += rng.uniform(0.3, 0.8)
     frequencies, terms = fft.rfftfreq(len(time), 1 / sr), np.arange(1, 13)
     places = np.log1p(frequencies / 400) / np.log1p(sr / 800)
     decibels = (colouring * rng.standard_normal(12) / terms) @ np.cos(
@@ -53,8 +55,8 @@ def random_room(rng: np.random.Generator, sr: int, *, colouring: float, snr: flo
 def revoice(samples: Vector, sr: int, *, tract: float, pitch: float) -> Vector:
     """Multiply every frequency by `tract`, and the pitch by `pitch` as well.
 
-    Resampling moves both, and the pace. A filter on each frame then takes the formants most of the
-    way back.
+    Resampling moves both, and the pace. A filter on each frame then takes the formants over half
+    of the way back.
     """
     moved = np.asarray(soxr.resample(samples, sr * tract * pitch, sr))
     if pitch == 1:

@@ -70,7 +70,8 @@ def statement(case: Case) -> str:
         return (
             f"The same recording is on both sides: {some(case.repeats, ', ')} and the questioned "
             "recording hold identical speech, or one is a copy or an excerpt of the other. That "
-            "is no comparison of voices, so it is given no weight (a likelihood ratio of 1)."
+            "is no comparison of voices, so it is given no weight (a likelihood ratio of 1). If "
+            "they only share a recorded announcement, cut that out."
         )
     known, other = "the known speaker", "someone else"
     if word := support(case.log10_lr):
@@ -92,6 +93,8 @@ def basis(case: Case) -> str:
     """Say what the ratio rests on, and where it was bounded."""
     questioned, known = case.qualities
     reached = " This one is at its bound." * (case.log10_lr in case.bounds and not case.repeats)
+    if case.held:
+        reached += " The range is narrowed because the sound is more like held notes than speech."
     return (
         f"{questioned.net_speech:.1f} s of questioned speech and {known.net_speech:.1f} s of known "
         f"speech were compared on the {BANDS[case.band]}. For such recordings, the validation "
@@ -175,6 +178,8 @@ def validation_counts(result: Validation) -> str:
         f"{len(result.scores):,} pairs of {used.sum():,} recordings by "
         f"{result.recordings['speaker'][used].nunique():,} speakers were scored, {calibration}."
     )
+    if not result.reference:
+        text += " That never reaches a ratio of 100."
     if result.unscored:
         text += f" Pairs with a refused recording, which no figure counts: {result.unscored:,}."
     if repeats:

@@ -22,10 +22,10 @@ from helpers.verification.hearing import Heard, Voice, describe, recording_table
 from helpers.verification.ols import quick_table
 from helpers.verification.reference import Reference, check_reference, read_reference
 from helpers.verification.repeats import is_repeat
-from helpers.verification.screening import listen
+from helpers.verification.screening import Screened, listen
 from helpers.verification.system.conditions import conditions
 from helpers.verification.system.model import load_model
-from helpers.verification.system.speech import RATE, Quality, Speech
+from helpers.verification.system.speech import RATE, Quality
 from helpers.verification.weighing import weigh
 
 MAX_KNOWN = 200
@@ -68,6 +68,8 @@ class Case:
     trials: tuple[Vector, Vector]
     #: The median seconds and signal-to-noise ratio of the poorer side of the default's trials.
     typical: tuple[float, float]
+    #: Whether either side sounds partly like held notes, which narrows the default's bounds.
+    held: bool
     ols: PaperTest
     reference: Reference | None
     channel: Channel
@@ -93,10 +95,14 @@ def compare_recordings(
     files = [questioned, *known]
     speeches, heard = zip(*(_listen(file, channel) for file in files), strict=True)
     # The longest first, so that an excerpt is left out and not its source.
-    used, ignored = list[int](), {}
+    used, ignored = list[int](), dict[str, str]()
     for n in sorted(range(1, len(files)), key=lambda n: -heard[n].quality.net_speech):
-        if twins := [m for m in used if is_repeat(heard[m].fingerprint, heard[n].fingerprint)]:
-            ignored[files[n].name] = f"it repeats {files[twins[0]].name}"
+        # A short file adds to the others, but a noisy or muffled one would spoil them.
+        flaw = heard[n].quality._replace(net_speech=np.inf).shortfall()
+        if flaw and any(each.voice for each in heard[1:]):
+            ignored[files[n].name] = flaw
+        elif twins := [m for m in used if is_repeat(heard[m].fingerprint, heard[n].fingerprint)]:
+            ignored[files[n].name] = f"some or all of it is also in {files[twins[0]].name}"
         else:
             used.append(n)
     voices = [
@@ -131,21 +137,22 @@ def compare_recordings(
         ignored,
         reference.recalibrations[band].trials if reference else (same, different),
         tuple(calibrator.typical[grade].tolist()),
+        not reference and min(voice.trust for voice in voices) < 1,
         _paper_test(questioned.path, files[used[0]], longest, channel, order),
         reference,
         channel,
     )
 
 
-def _listen(file: Recording, channel: Channel) -> tuple[Speech, Heard]:
+def _listen(file: Recording, channel: Channel) -> tuple[Screened, Heard]:
     samples, _ = load_audio(file.path, RATE, channel)
-    speech, fault = listen(samples)
-    if fault:
-        raise InputError(f"{file.name}: {fault}")
-    return speech, summarise(speech, None, len(samples) / RATE, digest_file(file.path))
+    screened = listen(samples)
+    if screened.fault:
+        raise InputError(f"{file.name}: {screened.fault}")
+    return screened, summarise(screened, len(samples) / RATE, digest_file(file.path))
 
 
-def _voice(files: list[Recording], speeches: list[Speech], first: Heard) -> Voice:
+def _voice(files: list[Recording], speeches: list[Screened], first: Heard) -> Voice:
     try:
         return first.voice if len(files) == 1 and first.voice else describe(speeches)
     except InputError as error:

@@ -179,4 +179,4 @@ def _voice(path: Path, digest: str, damage: Damage, seed: list[int]) -> Voice | 
         samples = degrade.add_noise(samples, sr, damage.snr, seed=rng, colour="pink")
     if damage.telephone:
         samples, sr = degrade.telephone(samples, sr), degrade.TELEPHONE_RATE
-    return summarise(*listen(soxr.resample(samples, sr, RATE)), 0, digest).voice
+    return summarise(listen(soxr.resample(samples, sr, RATE)), 0, digest).voice

@@ -14,10 +14,10 @@ from helpers.errors import InputError, some
 from helpers.runtime.files import digest_file
 from helpers.runtime.runner import Runner
 from helpers.verification.repeats import fingerprint
-from helpers.verification.screening import listen
+from helpers.verification.screening import Screened, listen
 from helpers.verification.system.embedding import cepstra
 from helpers.verification.system.model import embed, load_model
-from helpers.verification.system.speech import RATE, Floats, Quality, Speech
+from helpers.verification.system.speech import RATE, Floats, Quality
 
 
 class Voice(NamedTuple):
@@ -26,6 +26,8 @@ class Voice(NamedTuple):
     quality: Quality
     #: For each of `BANDS` up to its own.
     embeddings: list[Floats]
+    #: As in `Screened`.
+    trust: float
 
 
 class Heard(NamedTuple):
@@ -40,8 +42,9 @@ class Heard(NamedTuple):
     voice: Voice | None
 
 
-def describe(speeches: Sequence[Speech]) -> Voice:
+def describe(recordings: Sequence[Screened]) -> Voice:
     """Pool one speaker's recordings, or say why they are too poor to compare."""
+    speeches = [each.speech for each in recordings]
     seconds, snrs, lows, highs = np.array([speech.quality for speech in speeches]).T
     snr = -10 * np.log10(np.average(10 ** (-snrs / 10), weights=seconds))
     quality = Quality(*map(float, (seconds.sum(), snr, lows.max(), highs.min())))
@@ -51,13 +54,15 @@ def describe(speeches: Sequence[Speech]) -> Voice:
     return Voice(
         quality,
         [embed([cepstra(each, n) for each in speeches], pair, n) for n, pair in enumerate(pairs)],
+        float(np.average([each.trust for each in recordings], weights=seconds)),
     )
 
 
-def summarise(speech: Speech, fault: str | None, seconds: float, sha256: str) -> Heard:
+def summarise(screened: Screened, seconds: float, sha256: str) -> Heard:
     """Keep what is needed of a recording, given what `listen` made of it."""
+    speech, fault, _ = screened
     refusal = fault or speech.quality.shortfall()
-    voice = None if refusal else describe([speech])
+    voice = None if refusal else describe([screened])
     return Heard(sha256, seconds, speech.quality, fingerprint(speech), refusal, voice)
 
 
@@ -81,4 +86,4 @@ def _hear_file(path: Path, sha256: str, channel: Channel) -> Heard | str:
         samples, _ = load_audio(path, RATE, channel)
     except InputError as error:
         return str(error)
-    return summarise(*listen(samples), len(samples) / RATE, sha256)
+    return summarise(listen(samples), len(samples) / RATE, sha256)

@@ -1,6 +1,7 @@
 """The error measures of speaker verification, for scores from any system."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ Rows = NDArray[np.int64]
 #: The likelihood ratios from which a different-speaker pair is counted as misleading.
 MISLEADING = (10, 100)
 _RESAMPLES = 500
+_FEWEST = 5
 
 
 class Performance(NamedTuple):
@@ -71,7 +73,8 @@ def performance(log10_lrs: ArrayLike, first: ArrayLike, second: ArrayLike) -> Pe
     """Measure likelihood ratios, given the speaker on each side of each pair.
 
     The intervals come from resampling speakers, since pairs that share one are not independent.
-    A rate's interval is at least Clopper and Pearson's, so a rate of 0 still has one.
+    A rate's interval is at least Clopper and Pearson's, so a rate of 0 still has one. Resampling
+    under five speakers shows nothing, so their intervals span all that the ratios could give.
     """
     if np.shape(first) != np.shape(second):
         raise InputError("first and second must each name one speaker for every pair")
@@ -93,6 +96,9 @@ def performance(log10_lrs: ArrayLike, first: ArrayLike, second: ArrayLike) -> Pe
         for value, own in zip(whole, spread.T, strict=True)
         for low, high in [np.percentile(own, [2.5, 97.5]).tolist()]
     ]
+    if speakers.max() + 1 < _FEWEST:
+        worst = float(costs.max())
+        found = [replace(e, low=0.0, high=max(worst, 1) if e is found[1] else 1.0) for e in found]
     counts = int(same.sum()), int((~same).sum())
     return Performance(
         *counts,

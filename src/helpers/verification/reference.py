@@ -48,10 +48,11 @@ class Reference:
 def check_reference(name: str, speakers: Sequence[str], left_out: Sequence[str] = ()) -> None:
     """Refuse a population that is too small, given the speaker of each recording."""
     if (count := _repeated(speakers)) < LEAST_SPEAKERS:
+        after = ", once the files below are left out" * bool(left_out)
         raise InputError(
-            f"{name} is too small to be a reference population: at least {LEAST_SPEAKERS} "
+            f"{name} is too small to be a reference population{after}: at least {LEAST_SPEAKERS} "
             f"speakers need two or more usable recordings each, and it has {count}"
-            + (f". Left out:\n{some(list(left_out))}" if left_out else "")
+            + (f".\n{some(list(left_out))}" if left_out else "")
         )
 
 

@@ -1,6 +1,7 @@
 """Recognise one recording in another, even cut, converted or sent down a telephone line."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ ALIKE, CHANCE = 0.3, 0.1
 OVERLAP = 1.0
 #: Among many pairs, each recording is checked against this many of its best-scoring partners.
 PARTNERS = 5
+_PIECE, _MOST_PIECES = 1.2, 6
 
 
 def fingerprint(speech: Speech) -> Print:
@@ -33,7 +35,18 @@ def fingerprint(speech: Speech) -> Print:
 
 
 def is_repeat(one: Print, other: Print) -> bool:
-    """Say whether two recordings hold a stretch of the very same speech, at any shift."""
+    """Say whether two recordings hold a stretch of the very same speech."""
+    shorter, longer = sorted((one, other), key=lambda each: (len(each), each.tobytes()))
+    # Cuts or a slight change of speed break up a copy, so pieces may each have their own shift.
+    speaking = np.flatnonzero(shorter.any(axis=1))
+    size = round(_PIECE / (2 * STEP))
+    count = min(2 * len(speaking) // size - 1, _MOST_PIECES) if len(speaking) > size else 0
+    firsts = np.linspace(0, len(speaking) - size, count).astype(int)
+    pieces = (shorter[speaking[n] : speaking[n + size - 1] + 1] for n in firsts)
+    return any(_matches(part, longer) for part in chain([shorter], pieces))
+
+
+def _matches(one: Print, other: Print) -> bool:
     if not (one.any() and other.any()):
         return False
     size = fft.next_fast_len(len(one) + len(other), real=True)

@@ -3,13 +3,19 @@
 Two sounds that are unlike every background voice resemble each other, and would get a high ratio.
 """
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
+from scipy import fft
+from scipy.ndimage import uniform_filter1d
 
 from helpers.audio.artefacts import is_voiced
 from helpers.audio.levels import Vector
-from helpers.verification.system.embedding import unit
 from helpers.verification.system.speech import (
     CENTRES,
+    FRAME,
+    HOP,
     RATE,
     STEP,
     TELEPHONE,
@@ -21,28 +27,63 @@ from helpers.verification.system.speech import (
 _TRACE = 0.1
 #: Speech in noise or in an echoing room is less periodic than a clean vowel.
 _PERIODIC = 0.45
-#: A tone has under this share of its amplitude outside its 8 strongest filters. A single word
+#: A siren has under this share of its amplitude outside its 8 strongest filters. A single word
 #: has 0.016 or more.
 _TONAL = 0.008
-#: A buzz's or a note's spectrum, at unit length, moves less than this in 50 ms. Speech moves 0.7.
-_STEADY = 0.055
+#: Speech peaks at about 2.8 times its root mean square, a sine wave at 1.4 and a square one at 1.
+_CRUSHED = 1.28
+#: `_stillness` is about 0.1 in running speech, 0.6 in held vowels or a band's music, and 1 in
+#: electronic notes. Trust falls from the first of these to the second, and the third is refused.
+_MOVING, _HELD, _NOTES = 0.35, 0.6, 0.92
+_LEAST_TRUST = 0.15
 
 
-def listen(samples: Vector) -> tuple[Speech, str | None]:
-    """Measure samples at `RATE`, and say why if they are not a speaking voice."""
+class Screened(NamedTuple):
+    """A recording, and what is wrong with it."""
+
+    speech: Speech
+    #: Why it is not a speaking voice, if it is not.
+    fault: str | None
+    #: The share of the default's bounds that it may use: 1 for what sounds like running speech.
+    trust: float = 0
+
+
+def listen(samples: Vector) -> Screened:
+    """Measure and screen samples at `RATE`."""
     speech = measure_speech(samples)
-    rows, lag = np.flatnonzero(speech.weights > 0.5), round(0.05 / STEP)
+    rows = np.flatnonzero(speech.weights > 0.5)
     if len(rows) * STEP < _TRACE:
-        return speech, "it holds no speech that stands above its noise"
-    if not is_voiced(samples, RATE, _PERIODIC):
-        return speech, "it holds no voiced speech; noise and whispers cannot be compared"
-    rows = rows[:: max(len(rows) // 2000, 1)]
+        return Screened(speech, "it holds no speech that stands above its noise")
+    # The tests look all through the speech, so that one loud noise cannot decide them.
+    rows = rows[:: max(len(rows) // 300, 2)]
+    centres = speech.start + FRAME // 2 + HOP * rows
+    pieces = _around(samples, centres[:: max(len(rows) // 12, 1)], 0.3)
+    if np.mean([is_voiced(piece, RATE, _PERIODIC) for piece in pieces]) < 0.25:
+        return Screened(speech, "it holds no voiced speech; noise and whispers cannot be compared")
     amplitudes = np.sort(np.exp(speech.spectra[rows][:, TELEPHONE.high > CENTRES] / 2), axis=1)
-    tonal = np.median(amplitudes[:, :-8].sum(axis=1) / amplitudes.sum(axis=1)) < _TONAL
-    now, before = (
-        np.exp(speech.spectra[each][:, TELEPHONE.filters] / 2)
-        for each in (rows, np.maximum(rows - lag, 0))
-    )
-    if tonal or np.median(np.linalg.norm(unit(now) - unit(before), axis=1)) < _STEADY:
-        return speech, "it holds tones or a steady buzz, and no speech"
-    return speech, None
+    stillness, stillest = np.percentile(_stillness(samples, centres), [65, 80])
+    if stillest > _NOTES or np.median(amplitudes[:, :-8].sum(1) / amplitudes.sum(1)) < _TONAL:
+        return Screened(speech, "much or all of it is tones, music or a steady buzz, not speech")
+    frames = _around(samples, centres, 0.02)
+    crests = np.abs(frames).max(axis=1) / (frames.std(axis=1) + 1e-30)
+    if np.percentile(crests, 25) < _CRUSHED:
+        return Screened(speech, "it is so clipped that any two voices would sound alike")
+    return Screened(speech, None, float(np.interp(stillness, [_MOVING, _HELD], [1, _LEAST_TRUST])))
+
+
+def _around(samples: Vector, centres: NDArray[np.int64], seconds: float) -> Vector:
+    """Cut a row around each centre, less its mean. There is silence beyond the ends."""
+    places = centres[:, None] + np.arange(round(seconds * RATE)) - round(seconds * RATE / 2)
+    rows = samples.take(places, mode="clip") * ((places >= 0) & (places < len(samples)))
+    return np.asarray(rows - rows.mean(axis=1, keepdims=True))
+
+
+def _stillness(samples: Vector, centres: NDArray[np.int64]) -> Vector:
+    """Return how well the harmonics of 0.1 s correlate with the next 0.1 s's. A voice's glide."""
+    halves = np.diff(_around(samples, centres, 0.2), prepend=0).reshape(len(centres), 2, -1)
+    spectra = np.abs(fft.rfft(halves * np.hanning(halves.shape[2])))
+    logs = np.log(spectra[..., TELEPHONE.low // 10 : TELEPHONE.high // 10] + 1e-30)
+    logs = np.maximum(logs, logs.max(axis=2, keepdims=True) - 6)
+    fine = logs - uniform_filter1d(logs, 21)
+    fine /= np.linalg.norm(fine, axis=2, keepdims=True) + 1e-9
+    return np.asarray(fine.prod(axis=1).sum(axis=1))

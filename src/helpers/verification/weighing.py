@@ -36,7 +36,7 @@ class Ratios(NamedTuple):
     #: The place in `BANDS` of the band that was compared.
     band: Rows
     score: Vector
-    #: The log10 LR that one speaker typically gets in the pair's conditions, by default.
+    #: The log10 LR that one speaker typically gets in the pair's conditions, times their trust.
     strength: Vector
     unbounded: Vector
     low: Vector
@@ -60,6 +60,7 @@ def weigh(
     widest = min(widest, len(recalibrations or BANDS) - 1)
     bands = np.minimum(np.minimum(own[first], own[second]), widest)
     qualities = np.array([voice.quality for voice in voices])
+    trusts = np.array([voice.trust for voice in voices])
     columns = np.empty((len(Ratios._fields) - 1, len(bands)))
     for band in np.unique(bands).tolist():
         # A voice that lacks the band is in none of these pairs.
@@ -70,11 +71,12 @@ def weigh(
             scores = score(vectors[one], vectors[other])
             lacks = conditions(qualities[one], qualities[other])
             strength, line = calibrator.strength(lacks), calibrator.unbounded(scores, lacks)
-            found = (line, *calibrator.limits(lacks))
+            trust, (low, high) = np.minimum(trusts[one], trusts[other]), calibrator.limits(lacks)
+            found = (line, trust * low, trust * high)
             if recalibrations:
-                slope, offset, low, high = recalibrations[band].calibration
+                slope, offset, lowest, highest = recalibrations[band].calibration
                 # The reference vouches only in part for pairs that are poorer than its own.
-                share = np.minimum(strength / recalibrations[band].strength, 1)
-                found = (share * (slope * line + offset), share * low, share * high)
-            columns[:, block] = scores, strength, *found
+                share = np.minimum(trust * strength / recalibrations[band].strength, 1)
+                found = (share * (slope * line + offset), share * lowest, share * highest)
+            columns[:, block] = scores, trust * strength, *found
     return Ratios(bands, *columns)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
+from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
 
 from helpers.audio.levels import Vector
 from helpers.spectra.frames import triangles
@@ -103,11 +103,14 @@ class Speech:
     #: How surely each frame is speech, from 0 to 1.
     weights: Floats
     quality: Quality
+    #: The sample at which the first frame starts.
+    start: int
 
 
 def measure_speech(samples: Vector) -> Speech:
     """Describe samples at `RATE`. Their level, and any silence at the ends, make no difference."""
-    power = _filter_power(samples)
+    power, first = _filter_power(samples)
+    power[_beeps(power)] = 0
     levels = _decibels(power @ _loudness())
     held = np.sort(levels)[-min(len(levels), round(0.1 / STEP))]  # A click does not set this.
     amplitudes = 10 ** (np.minimum(levels - held, 0) / 20)
@@ -131,11 +134,11 @@ def measure_speech(samples: Vector) -> Speech:
     )
     power /= mean[TELEPHONE.filters].mean() or 1
     power += _FLOOR
-    return Speech(np.log(power, out=power), weights, quality)
+    return Speech(np.log(power, out=power), weights, quality, first + span.start * HOP)
 
 
-def _filter_power(samples: Vector) -> Floats:
-    """Return each frame's pre-emphasised power in each filter."""
+def _filter_power(samples: Vector) -> tuple[Floats, int]:
+    """Return each frame's pre-emphasised power in each filter, and where the first starts."""
     peak = int(np.abs(samples).argmax())
     # The frames are placed from the peak, so silence added in front moves none of them.
     lead = 3 * FRAME + -peak % HOP
@@ -149,7 +152,23 @@ def _filter_power(samples: Vector) -> Floats:
         block = frames[i : i + _BLOCK]
         block = (block - block.mean(axis=1, keepdims=True)) * window
         power[i : i + _BLOCK] = np.abs(fft.rfft(block, _FFT)) ** 2 @ filters
-    return power
+    return power, -lead
+
+
+def _beeps(power: Floats) -> NDArray[np.bool_]:
+    """Mark beeps and ringing tones, which would make any two calls that have them alike.
+
+    For 0.1 s, all but a hundredth of their power is in 8 filters, and its spread does not change.
+    """
+    lag, marks = round(0.05 / STEP), np.zeros(len(power), np.bool_)
+    for i in range(0, len(power), _BLOCK):
+        # The average evens out the beats of two close tones.
+        block = uniform_filter1d(power[i : i + _BLOCK + 2 * lag], lag, axis=0).clip(0)
+        shares = block / (block.sum(axis=1, keepdims=True) + np.float32(1e-20))
+        narrow = np.partition(shares, -8, axis=1)[:-lag, -8:].sum(axis=1) > 0.99
+        steady = np.abs(shares[lag:] - shares[:-lag]).sum(axis=1) < 0.03
+        marks[i : i + len(narrow)] |= narrow & steady
+    return np.asarray(maximum_filter1d(minimum_filter1d(marks, lag), 5 * lag))
 
 
 @cache
