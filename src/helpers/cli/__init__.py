@@ -1,5 +1,7 @@
 """The `speakerbook` command. Each command imports its own work, so that `--help` is quick."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -26,6 +28,10 @@ for weighing in (forensic.compare, forensic.validate, forensic.fit):
 
 def main() -> None:
     """Run the command. Bad input ends in a short message and exit status 2."""
+    # Searching the libraries' objects for garbage, while they load and at the end, costs a quick
+    # command a fifth of its time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (InputError, OSError) as error:

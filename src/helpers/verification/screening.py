@@ -61,7 +61,7 @@ def listen(samples: Vector) -> Screened:
     if np.mean([is_voiced(piece, RATE, _PERIODIC) for piece in pieces]) < 0.25:
         return Screened(speech, "it holds no voiced speech; noise and whispers cannot be compared")
     amplitudes = np.sort(np.exp(speech.spectra[rows][:, TELEPHONE.high > CENTRES] / 2), axis=1)
-    stillness, stillest = np.percentile(_stillness(samples, centres), [65, 80])
+    stillness, stillest = np.percentile(_stillness(samples, centres), [65, 90])
     if stillest > _NOTES or np.median(amplitudes[:, :-8].sum(1) / amplitudes.sum(1)) < _TONAL:
         return Screened(speech, "much or all of it is tones, music or a steady buzz, not speech")
     frames = _around(samples, centres, 0.02)
