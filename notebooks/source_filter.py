@@ -35,9 +35,11 @@ import pandas as pd
 from helpers import figures, lpc_coefficients, lpc_spectra
 from helpers.audio.synthesis import VOWELS, Voice, synthesise
 from helpers.publishing import check_parameters, explore, say, tabulate
+from helpers.runtime.libraries import load_librosa
 from helpers.spectra.lpc import SAMPLE_RATE, peak_frequencies
 
 check_parameters(lpc_order=lpc_order, seed=seed)
+load_librosa()
 
 # %% [markdown]
 # ## What makes a vowel?

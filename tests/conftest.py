@@ -1,3 +1,4 @@
+import importlib
 import os
 import shutil
 from pathlib import Path
@@ -12,6 +13,7 @@ from helpers.corpora.spanish import read_spanish_vowels
 from helpers.corpora.store import Store
 from helpers.corpora.words import read_arabic_words
 from helpers.identification.study import Study
+from helpers.runtime.libraries import load_librosa
 from helpers.runtime.runner import Runner
 
 os.environ["SPEAKERBOOK_OFFLINE"] = "1"
@@ -28,6 +30,12 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"may not be skipped: {report.longrepr[-1]}"
     return report
+
+
+@pytest.fixture(scope="session")
+def librosa():
+    load_librosa()
+    return importlib.import_module("librosa")
 
 
 def corpus_folder(name):

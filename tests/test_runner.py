@@ -3,10 +3,13 @@ import shutil
 import subprocess
 import sys
 import uuid
+from types import SimpleNamespace
 
+import filelock
 import numpy as np
 import pytest
 
+from helpers.runtime import libraries
 from helpers.runtime.files import PACKAGE, write_whole
 from helpers.runtime.runner import Runner
 
@@ -84,3 +87,17 @@ def test_a_failed_write_keeps_the_old_file_and_leaves_no_part(tmp_path):
     with pytest.raises(TypeError):
         write_whole(tmp_path / "file", "not bytes")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_librosa_is_loaded_under_a_lock_that_other_processes_wait_for(tmp_path, monkeypatch):
+    def importing(name):
+        (lock,) = tmp_path.glob("*.lock")
+        with pytest.raises(filelock.Timeout):
+            filelock.FileLock(lock).acquire(blocking=False)
+        loaded.append(name)
+
+    loaded = []
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr(libraries, "importlib", SimpleNamespace(import_module=importing))
+    libraries.load_librosa.__wrapped__()
+    assert "librosa.core.pitch" in loaded

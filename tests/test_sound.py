@@ -1,4 +1,3 @@
-import librosa
 import numpy as np
 import pytest
 from scipy import signal
@@ -17,7 +16,7 @@ def test_lpc_recovers_a_known_filter_at_any_level():
 
 
 @pytest.mark.parametrize("order", [1, 13, 20])
-def test_lpc_is_librosas_which_the_paper_used(order):
+def test_lpc_is_librosas_which_the_paper_used(order, librosa):
     takes = np.array([synthesise(Voice(), vowel).samples for vowel in VOWELS])
     theirs = librosa.lpc(takes, order=order)
     np.testing.assert_allclose(lpc_coefficients(takes, order=order), theirs, atol=1e-8)

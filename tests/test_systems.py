@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import definitions
-import librosa
 import numpy as np
 import pandas as pd
 import pytest
@@ -65,7 +64,7 @@ def test_frame_lpc_solves_the_normal_equations():
         np.testing.assert_allclose(-ours[1:], linalg.solve_toeplitz(lags[:-1], lags[1:]), atol=1e-8)
 
 
-def test_mel_cepstra_are_librosas():
+def test_mel_cepstra_are_librosas(librosa):
     power = frames.power_frames(TAKE)
     mel = librosa.feature.melspectrogram(S=power.T, sr=11025, n_mels=60, htk=True, norm=None)
     peer = librosa.feature.mfcc(S=10 * np.log10(mel), n_mfcc=41)[1:].T

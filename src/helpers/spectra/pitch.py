@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from helpers.audio.checks import checked_samples
 from helpers.errors import InputError
+from helpers.runtime.libraries import load_librosa
 
 _RATE = 16000
 _STEP = 160
@@ -26,6 +27,7 @@ def track_pitch(
     """
     import librosa
 
+    load_librosa()
     sound, sr = checked_samples(samples, sr)
     if not 30 <= pitch_floor <= pitch_ceiling / 2 <= 1000:
         raise InputError(

@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 
 from helpers.audio.levels import STEP, frame_levels
 from helpers.errors import InputError
+from helpers.runtime.libraries import load_librosa
 from helpers.spectra.formants import track_formants
 from helpers.spectra.pitch import track_pitch
 
@@ -43,6 +44,7 @@ def align(one: Matrix, other: Matrix) -> tuple[Matrix, Matrix]:
     """
     import librosa
 
+    load_librosa()
     moves = (np.nan_to_num(each[:, :3] - each[:, :3].mean(axis=0)) for each in (one, other))
     _, path = librosa.sequence.dtw(C=cdist(*moves, "cityblock"))
     return one[path[::-1, 0]], other[path[::-1, 1]]

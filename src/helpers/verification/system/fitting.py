@@ -139,6 +139,7 @@ def _calibrator(trials: pd.DataFrame, speakers: int) -> Calibrator:
 
     middles = quantiles(strength, weights > 0, GRADES)
     grades = [np.abs(strength[:, None] - middles).argmin(axis=1) == n for n in range(GRADES)]
+    log10_lrs = log10_lrs.clip(-100, 100)  # They are stored at half precision.
     spread = np.array(
         [[quantiles(log10_lrs, own & kind, _QUANTILES) for kind in (same, ~same)] for own in grades]
     )
