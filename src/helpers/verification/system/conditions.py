@@ -64,4 +64,5 @@ class Calibrator(NamedTuple):
 
 def line(gain: Vector, neutral: Vector, scores: Vector, lacks: Matrix) -> Vector:
     """Return log10 likelihood ratios on a line whose slope and zero depend on the conditions."""
-    return np.asarray(np.exp(lacks @ gain) * (scores - lacks @ neutral))
+    # Trials with no errors would draw the slope on for ever.
+    return np.asarray(np.exp(np.minimum(lacks @ gain, 10)) * (scores - lacks @ neutral))
