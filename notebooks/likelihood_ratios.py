@@ -100,7 +100,8 @@ say(sentences.source)
 # %%
 found = by_default(books, runner)
 log10_lrs, same = found.log10_lrs, found.same
-print(f"EER {helpers.eer(log10_lrs, same):.1%}, Cllr {helpers.cllr(log10_lrs, same):.2f}")
+print(f"Equal error rate: {helpers.eer(log10_lrs, same):.1%}")
+print(f"Cllr: {helpers.cllr(log10_lrs, same):.2f}")
 
 # %% [markdown]
 # A **Tippett plot** shows every ratio. The solid curve should lie to the right of 0 and the dashed
@@ -154,7 +155,7 @@ explore(
 )
 
 # %% [markdown]
-# The curves end in steps because the ratios are **bounded**. With a few hundred speakers we cannot
+# The curves stop short because the ratios are **bounded**. With a few hundred speakers we cannot
 # show that anything happens only once in a million, so we do not claim it. The bounds are where our
 # trials stop showing that the ratio helps, once one utterly misleading pair is added to them.
 #

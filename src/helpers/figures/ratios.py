@@ -65,7 +65,7 @@ def det_curves(trials: Mapping[str, tuple[Vector, Marks]], chosen: str | None = 
         rates = np.array(error_curve(*tally(scores, same)[1:]))
         points = coarse(special.ndtri(rates.clip(1e-5, 1 - 1e-5)), 2)
         missed, passed = points[:, np.diff(points, prepend=np.nan).any(axis=0)]
-        look = {"opacity": 1 if chosen in (None, name) else 0.45, "hoverinfo": "name"}
+        look = {"opacity": 1 if chosen in (None, name) else 0.75, "hoverinfo": "name"}
         named = {"name": name} if len(trials) > 1 else {}
         traces.append(line(passed, missed, colour, 4 if name == chosen else 2, **look, **named))
     axis: Trace = {
@@ -113,5 +113,5 @@ def shrinking(seconds: Sequence[float], trials: Sequence[tuple[Vector, Marks]]) 
             line([*seconds, *seconds[::-1]], np.r_[low, high[::-1]], colour, 0, **band),
             line(seconds, middle, colour, name=name, mode="lines+markers", line_dash=dash),
         ]
-    x = {"title": "Length of the questioned recording (s)", "tickvals": list(seconds)}
+    x = {"title": "Questioned length (s)", "tickvals": list(seconds)}
     return stack(Panel(traces, x, {"title": LOG_LR, "range": [-2.1, 2.1]}))

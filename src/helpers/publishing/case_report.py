@@ -29,8 +29,8 @@ _LIMITS = [
     "Each recording is taken to hold one speaker. Other voices, music and edits are not detected, "
     "nor is a disguised, imitated or synthetic voice.",
     "Shouting, crying, illness, another language and the passing of years change a voice, and make "
-    "one speaker look like two. A shared microphone, room or text makes two speakers look like "
-    "one.",
+    "one speaker look like two. A shared microphone, room, echo, music or text can make two "
+    "speakers look like one.",
     "Before relying on the ratio, validate the system on recordings made like the case's, with "
     "speakerbook validate.",
 ]
