@@ -56,7 +56,7 @@ def test_kernels_are_private_to_their_file_since_numbas_cache_sees_no_other():
         for name, tree in MODULES.items()
         for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef)
-        and "njit" in "".join(map(ast.unparse, node.decorator_list))
+        and "kernel(" in "".join(map(ast.unparse, node.decorator_list))
     }
     assert kernels
     assert not kernels & {imported for tree in MODULES.values() for imported in imports(tree)}

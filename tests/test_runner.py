@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 from helpers.runtime import libraries
-from helpers.runtime.files import PACKAGE, write_whole
+from helpers.runtime.files import PACKAGE
 from helpers.runtime.runner import Runner
+from helpers.runtime.writing import write_whole
 
 
 def fresh(*arguments):

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import os
+import signal
 import sys
 
 import typer
@@ -15,6 +17,7 @@ app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Loading Rich would double the time of --help.
 )
 # Typer has no repeated option with two values, so `-p` arrives among the extra arguments.
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(book.build)
@@ -32,6 +35,10 @@ def main() -> None:
     # command a fifth of its time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # The cores go to processes. Threads within them would only compete.
+    for library in ("OMP", "OPENBLAS", "MKL"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         app()
     except (InputError, OSError) as error:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from helpers.cli.options import Scheduler, Workers
 from helpers.cli.terminal import notify, steps, working
 from helpers.errors import InputError
 
@@ -71,16 +72,19 @@ def results(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing, and exit 1 if a table is stale.")
     ] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Measure the Results page's tables again, into the book's data/results."""
     from helpers.publishing.results import stale_tables
     from helpers.publishing.sources import find_book
-    from helpers.runtime.files import PACKAGE, write_whole
+    from helpers.runtime.files import PACKAGE
+    from helpers.runtime.writing import write_whole
 
     book = find_book(Path.cwd())
     if book.is_relative_to(PACKAGE) and not check:
         raise InputError("run this in a copy of the book, which `speakerbook init DIR` makes")
-    with working() as runner:
+    with working(workers, scheduler) as runner:
         stale = stale_tables(book, notify, runner)
     for path, text in stale.items():
         if not check:

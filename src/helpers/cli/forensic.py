@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from helpers.cli.recordings import Channel, Json
+from helpers.cli.options import Channel, Json, Scheduler, Workers
 from helpers.cli.terminal import notify, working, wrapped
 from helpers.errors import InputError
 
@@ -32,6 +32,8 @@ def compare(
     out: Out = None,
     as_json: Json = False,
     channel: Channel = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Weigh whether the known speaker made a recording, as a likelihood ratio."""
     from helpers.audio.channels import parse_channel
@@ -44,7 +46,7 @@ def compare(
         from helpers.publishing.case_report import check_out, write_case
 
         check_out(out := out.expanduser())
-    with working() as runner:
+    with working(workers, scheduler) as runner:
         case = compare_recordings(
             *files, runner, population=read_population(reference), channel=chosen
         )
@@ -67,6 +69,8 @@ def validate(
     out: Out = None,
     as_json: Json = False,
     channel: Channel = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Measure how often compare misleads on recordings whose speakers are known."""
     from helpers.audio.channels import parse_channel
@@ -80,7 +84,7 @@ def validate(
         from helpers.publishing.validation_report import check_out, write_validation
 
         check_out(out := out.expanduser())
-    with working() as runner:
+    with working(workers, scheduler) as runner:
         result = validate_trials(
             pairs, runner, population=read_population(reference), channel=chosen
         )
@@ -91,6 +95,8 @@ def validate(
 
 def fit(
     out: Annotated[Path, typer.Argument(metavar="FILE", help="A new .npz file.")],
+    workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Fit compare's background model again from the CC BY corpora. It takes about ten minutes."""
     if (out := out.expanduser()).exists():
@@ -102,14 +108,16 @@ def fit(
 
     from helpers.corpora.background import fitted_speakers
     from helpers.corpora.store import Store
-    from helpers.runtime.files import digest_file, write_whole
+    from helpers.runtime.files import digest_file
+    from helpers.runtime.writing import write_whole
     from helpers.verification.system.fitting import fit_model
     from helpers.verification.system.model import SHIPPED, model_bytes
 
     speakers = fitted_speakers(Store.from_environment(), notify)
     # joblib takes a worker that holds a band's features for one that leaks, and restarts it.
     warnings.filterwarnings("ignore", "A worker stopped while")
-    with working() as runner:  # Its gigabytes of features are not worth keeping.
+    # Its gigabytes of features are not worth keeping.
+    with working(workers, scheduler) as runner:
         write_whole(out, model_bytes(fit_model(*speakers, replace(runner, cache=None))))
     equal = "is" if digest_file(out) == digest_file(SHIPPED) else "is not"
     print(f"Wrote {out}. It {equal} the installed model, byte for byte.")

@@ -7,17 +7,13 @@ from typing import Annotated
 
 import typer
 
+from helpers.cli.options import Channel, Json, Scheduler, Workers
 from helpers.cli.terminal import notify, working, wrapped
 from helpers.errors import InputError
 from helpers.settings import LPC_ORDER, SILENCE_DB, THRESHOLD
 
 Folder = Annotated[
     Path, typer.Argument(metavar="FOLDER", help="Recordings, as in Ana/a_1.m4a for Ana's unit a.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-Channel = Annotated[
-    str | None,
-    typer.Option(help="Of files with several channels, use this: 0 or left, 1 or right, or mix."),
 ]
 Silence = Annotated[
     float, typer.Option(help="Sound this many dB below a recording's speech is silence.")
@@ -46,6 +42,8 @@ def study(
             "This flatters the scores.",
         ),
     ] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Test how well three systems tell a folder's speakers apart."""
     from helpers.audio.channels import parse_channel
@@ -63,7 +61,7 @@ def study(
         from helpers.publishing.study_report import check_out, write_study
 
         check_out(out := out.expanduser())
-    with working() as runner:
+    with working(workers, scheduler) as runner:
         result = study_recordings(
             recordings,
             Options(chosen, silence_db, lpc_order),
@@ -88,6 +86,8 @@ def identify(
     as_json: Json = False,
     channel: Channel = None,
     silence_db: Silence = SILENCE_DB,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Say which of a folder's speakers made some new recordings, if any did."""
     from helpers.audio.channels import parse_channel
@@ -102,7 +102,7 @@ def identify(
     from helpers.identification.tasks import identify_speaker
     from helpers.publishing.summaries import identify_json, identify_text
 
-    with working() as runner:
+    with working(workers, scheduler) as runner:
         result = identify_speaker(recordings, heard, Options(chosen, silence_db), runner)
     print(json.dumps(identify_json(result)) if as_json else wrapped(identify_text(result)))
 
@@ -119,6 +119,7 @@ def formants(
 ) -> None:
     """Write a recording's formant tracks as CSV, in seconds and Hz."""
     from helpers.audio.load import load_audio
+    from helpers.runtime.writing import staged
     from helpers.spectra.formants import track_formants
 
     if out and (out := out.expanduser()).exists():
@@ -129,4 +130,5 @@ def formants(
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     tracks = tracks.round({name: 6 if name == "time" else 2 for name in tracks.columns})
-    tracks.to_csv(out or sys.stdout, index=False, mode="x", lineterminator="\n")
+    with staged([out] if out else []) as stand_ins:
+        tracks.to_csv(stand_ins[out] if out else sys.stdout, index=False, lineterminator="\n")

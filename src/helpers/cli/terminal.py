@@ -3,8 +3,10 @@
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
+
+from helpers.errors import InputError
 
 if TYPE_CHECKING:
     from helpers.runtime.runner import Runner
@@ -49,14 +51,21 @@ def steps() -> Iterator[Callable[[str, str | None], None]]:
 
 
 @contextmanager
-def working() -> Iterator["Runner"]:
-    """Give work the cache, every core and a line of progress."""
+def working(workers: int | None, scheduler: str | None) -> Iterator["Runner"]:
+    """Give work the cache, a line of progress, and the cores or a cluster."""
+    from helpers.runtime.cluster import connect
     from helpers.runtime.files import results_folder
     from helpers.runtime.runner import Runner
 
-    with steps() as progress:
+    if workers and scheduler is not None:
+        raise InputError("--workers is for this machine; with --scheduler, the cluster decides")
+    with (
+        nullcontext() if scheduler is None else connect(scheduler, notify) as cluster,
+        steps() as progress,
+    ):
         yield Runner(
             results_folder(),
-            -1,
+            workers or -1,
             lambda label, done, total: progress(label, f"{done}/{total}" if done < total else None),
+            cluster,
         )

@@ -13,8 +13,8 @@ from helpers.audio.synthesis import VOWELS, random_voice, synthesise
 from helpers.corpora.choice import ARABIC
 from helpers.corpora.folder import Recording, Recordings, unit_of
 from helpers.corpora.registry import find_corpus
-from helpers.runtime.files import write_whole
 from helpers.runtime.runner import Runner
+from helpers.runtime.writing import write_whole
 from helpers.spectra.lpc import SAMPLE_RATE
 
 SYNTHETIC_SPEAKERS = 8

@@ -7,9 +7,10 @@ of consecutive indices. The kernels walk those runs and never list the edges.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
+
+from helpers.runtime.kernels import kernel
 
 
 class Adjacency(NamedTuple):
@@ -46,7 +47,7 @@ def to_matrix(graph: Adjacency) -> NDArray[np.bool_]:
     return linked
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _find_runs(
     bits: NDArray[np.uint64],
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.int64]]:

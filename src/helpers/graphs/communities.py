@@ -11,10 +11,10 @@ Here the fixed `reference_vector` settles both, so that a graph has one answer:
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from helpers.graphs.adjacency import Adjacency
+from helpers.runtime.kernels import kernel
 
 Vector = NDArray[np.float64]
 Indices = NDArray[np.uint32]
@@ -41,7 +41,7 @@ def reference_vector(n: int) -> Vector:
     return np.random.RandomState(0).standard_normal(n)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _bisect(
     first: Indices, runs: Indices, degrees: NDArray[np.int64], reference: Vector
 ) -> tuple[NDArray[np.int64], float]:
@@ -72,7 +72,7 @@ def _bisect(
     return labels, 2 * gained / stubs**2
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _group_operator(
     group: NDArray[np.int64], first: Indices, runs: Indices, degrees: NDArray[np.int64], stubs: int
 ) -> Operator:
@@ -98,7 +98,7 @@ def _group_operator(
     return owner[:count], start[:count], stop[:count], diagonal, weight
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _cut(operator: Operator, side: NDArray[np.bool_]) -> int:
     """Count the edges between the two sides."""
     owner, start, stop = operator[:3]
@@ -111,7 +111,7 @@ def _cut(operator: Operator, side: NDArray[np.bool_]) -> int:
     return edges
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _leading_eigenvector(operator: Operator, reference: Vector, storage: Vector) -> Vector:
     """Run Lanczos iteration until the top Ritz vector's residual is down to rounding."""
     n = len(reference)
@@ -142,12 +142,12 @@ def _leading_eigenvector(operator: Operator, reference: Vector, storage: Vector)
     return vector
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _slot(k: int) -> int:
     return k if k < _KEPT_VECTORS else _KEPT_VECTORS + k % 3
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@kernel(fastmath={"reassoc", "contract"})
 def _lanczos_step(
     operator: Operator, basis: Vector, k: int, coupling: float, prefix: Vector
 ) -> tuple[float, float]:
@@ -178,7 +178,7 @@ def _lanczos_step(
     return alpha, beta
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _top_ritz_vector(alpha: Vector, beta: Vector, clearance: float) -> Vector:
     """Project the first unit vector on the top eigenspace of a tridiagonal matrix.
 

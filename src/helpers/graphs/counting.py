@@ -1,10 +1,10 @@
 """Triangles and shortest paths, counted 64 nodes at a time."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from helpers.graphs.adjacency import Adjacency
+from helpers.runtime.kernels import kernel
 
 
 def mean_clustering(graph: Adjacency) -> float:
@@ -18,7 +18,7 @@ def mean_distance(graph: Adjacency) -> float:
     return int(_total_distance(graph.bits, graph.first, graph.runs)) / (n * (n - 1))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _popcount(x: np.uint64) -> np.int64:
     """Count set bits, in the form that LLVM turns into one instruction."""
     x = x - ((x >> np.uint64(1)) & np.uint64(0x5555555555555555))
@@ -27,7 +27,7 @@ def _popcount(x: np.uint64) -> np.int64:
     return np.int64((x * np.uint64(0x0101010101010101)) >> np.uint64(56))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _mean_clustering(
     bits: NDArray[np.uint64],
     first: NDArray[np.uint32],
@@ -52,7 +52,7 @@ def _mean_clustering(
     return float(total / n)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _total_distance(
     bits: NDArray[np.uint64], first: NDArray[np.uint32], runs: NDArray[np.uint32]
 ) -> np.int64:

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
 from helpers.errors import InputError
 from helpers.graphs.adjacency import Adjacency, from_bits, to_matrix
+from helpers.runtime.kernels import kernel
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -128,7 +128,7 @@ def _without_offset(given: NDArray[Any], floats: NDArray[np.float64]) -> NDArray
     return np.asarray(floats - np.where(whole, floats[..., :1], 0))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _sight_lines(series: NDArray[np.float64]) -> NDArray[np.uint64]:
     """Sweep right, keeping for each earlier point the slope that a new point must exceed."""
     n = len(series)

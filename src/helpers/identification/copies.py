@@ -16,6 +16,7 @@ from helpers.audio.load import load_audio
 from helpers.identification.features import Takes
 from helpers.runtime.files import digest_file
 from helpers.runtime.runner import Runner
+from helpers.runtime.workers import check_content
 from helpers.spectra.lpc import SAMPLE_RATE
 
 #: Takes are suspects if their cepstra differ by less than this, in dB. Separate takes of a word
@@ -49,10 +50,14 @@ def find_copies(
                 suspects.setdefault((files[row], files[other]), []).append((row, other))
     digests = {name: digest_file(paths[name]) for name in {n for pair in suspects for n in pair}}
     jobs = [
-        ([(paths[name], digests[name]) for name in names], times[np.array(rows)].tolist(), channel)
+        (
+            [(paths[name].absolute(), digests[name]) for name in names],
+            times[np.array(rows)].tolist(),
+            channel,
+        )
         for names, rows in suspects.items()
     ]
-    confirmed = runner.map(_same_waveforms, jobs, "Looking for copies")
+    confirmed = runner.map(_same_waveforms, jobs, "Looking for copies", seconds=0.02)
     return {
         int(row): names[1]
         for (names, rows), verdicts in zip(suspects.items(), confirmed, strict=True)
@@ -65,6 +70,8 @@ def _same_waveforms(
     files: list[tuple[Path, str]], spans: list[tuple[Span, Span]], channel: Channel
 ) -> list[bool]:
     sounds = [load_audio(path, SAMPLE_RATE, channel)[0] for path, _ in files]
+    for file in files:
+        check_content(*file)
     verdicts = []
     for pair in spans:
         one, other = (

@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +20,6 @@ from helpers.errors import InputError, some
 from helpers.identification.copies import find_copies
 from helpers.identification.features import Features, Takes, describe_audio
 from helpers.identification.selection import groups
-from helpers.runtime.files import digest_file
 from helpers.runtime.runner import Runner
 from helpers.settings import LPC_ORDER, SILENCE_DB
 from helpers.spectra.lpc import SAMPLE_RATE
@@ -67,11 +65,10 @@ def extract(
     recordings: Recordings, options: Options, runner: Runner, snrs: tuple[float, ...] = ()
 ) -> Extraction:
     """Read, segment and describe every recording. One error names all that cannot be read."""
-    jobs = [(file.path, _digest(file.path), options, snrs) for file in recordings.files]
-    results = runner.map(_read, jobs, "Recordings")
-    if faults := [result for result in results if isinstance(result, str)]:
-        raise InputError(some(faults))
-    read = {f: r for f, r in zip(recordings.files, results, strict=True) if isinstance(r, _File)}
+    results = runner.map_files(
+        _read, [f.path for f in recordings.files], "Recordings", options, snrs
+    )
+    read = dict(zip(recordings.files, results, strict=True))
     sounds = pd.DataFrame(
         [(*file[:3], *sound) for file, result in read.items() for sound in result.sounds],
         columns=["speaker", "unit", "file", "start", "end", "dropped"],
@@ -105,18 +102,8 @@ def dropped_note(sounds: pd.DataFrame) -> str:
     return f" (dropped: {listed})" if listed else ""
 
 
-def _digest(path: Path) -> str:
-    """Digest a file for the cache's key. If it cannot be read, `load_audio` will say why."""
-    with suppress(OSError):
-        return digest_file(path) if path.is_file() else ""
-    return ""
-
-
-def _read(path: Path, digest: str, options: Options, snrs: tuple[float, ...]) -> _File | str:
-    try:
-        samples, sr = load_audio(path, SAMPLE_RATE, options.channel)
-    except InputError as error:
-        return str(error)
+def _read(path: Path, digest: str, options: Options, snrs: tuple[float, ...]) -> _File:
+    samples, sr = load_audio(path, SAMPLE_RATE, options.channel)
     found = segment_recording(samples, sr, silence_db=options.silence_db)
     features = []
     if takes := found.takes:

@@ -1,6 +1,8 @@
 """Start a chapter: load its corpus, and give it the cache, the cores and a progress bar."""
 
 import logging
+import time
+from collections.abc import Callable
 from dataclasses import replace
 from html import escape
 
@@ -81,7 +83,22 @@ def _audio_store() -> Store:
 
 def chapter_runner() -> Runner:
     """Return a runner with the cache, every core and a progress bar."""
-    return Runner(results_folder(), -1, _tell_build if building_site() else _ProgressBar())
+    return Runner(
+        results_folder(), -1, _sparing(_tell_build if building_site() else _ProgressBar())
+    )
+
+
+def _sparing(show: Callable[[str, int, int], None]) -> Callable[[str, int, int], None]:
+    """Show progress five times a second at most. Jupyter drops a flood of output."""
+    shown = 0.0
+
+    def progress(label: str, done: int, total: int) -> None:
+        nonlocal shown
+        if done in (0, total) or time.monotonic() - shown > 0.2:
+            shown = time.monotonic()
+            show(label, done, total)
+
+    return progress
 
 
 def _notify(message: str) -> None:

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from helpers.corpora.folder import RESULTS_MANIFEST
 from helpers.errors import InputError
-from helpers.runtime.files import matching_files, sha256, write_whole
+from helpers.runtime.files import matching_files, sha256
+from helpers.runtime.writing import sweep, write_together, write_whole
 
 
 def check_writable(out: Path, names: Iterable[str]) -> None:
@@ -30,13 +31,13 @@ def deliver(out: Path, files: dict[str, bytes]) -> None:
     check_writable(out, files)
     earlier, fresh = _manifest(out), {name: [sha256(content)] for name, content in files.items()}
     both = {name: earlier.get(name, []) + fresh.get(name, []) for name in earlier | fresh}
+    sweep(out / name for name in [RESULTS_MANIFEST, *both])
     write_whole(out / RESULTS_MANIFEST, json.dumps(both).encode())
+    write_together({out / name: content for name, content in files.items()})
     for path in matching_files(out, ["**/*"]) if earlier.keys() - files.keys() else []:
         name = path.relative_to(out).as_posix()
         if name not in files and _unedited(path, earlier.get(name, [])):
             path.unlink()
-    for name, content in files.items():
-        write_whole(out / name, content)
     write_whole(out / RESULTS_MANIFEST, json.dumps(fresh).encode())
 
 

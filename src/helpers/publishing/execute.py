@@ -1,23 +1,19 @@
-"""Execute the chapters with papermill, for the site, and cache the results."""
+"""Execute the chapters that have changed, side by side, and cache them as pages."""
 
-import json
-import os
 import subprocess
-import sys
-import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache
 from pathlib import Path
 from threading import Event
 from typing import Any
 
 import nbformat
+from joblib import cpu_count
 from nbformat import NotebookNode
 
 from helpers.corpora.choice import AUTO
-from helpers.errors import InputError
-from helpers.publishing.channel import PROGRESS, STATIC, Progress
+from helpers.publishing.channel import PROGRESS, Progress
 from helpers.publishing.notebooks import (
     cells_of,
     chapter_names,
@@ -25,10 +21,13 @@ from helpers.publishing.notebooks import (
     read_chapter,
     with_values,
 )
-from helpers.runtime.files import cache_folder, recall, remember, sha256
+from helpers.publishing.papermill_run import run_papermill
+from helpers.runtime.cache import recall, remember
+from helpers.runtime.files import cache_folder, sha256
+from helpers.runtime.libraries import COMPILING
 
-# A chapter's long steps use every core. A second chapter keeps them busy while the first draws.
-_CHAPTERS_AT_ONCE = 2
+# Chapters that run together divide the cores. Each has this many at most, unless few are left.
+_CORES_EACH = 4
 
 
 def executed_pages(
@@ -49,97 +48,56 @@ def executed_pages(
     notes = [note for _, note in chapters.values() if note]
     for note in notes:
         notify(note)
-    # After a failure no chapter starts, but a running one finishes and is kept for next time.
-    failed = Event()
-
-    def page(name: str) -> bytes:
-        notebook, before = chapters[name][0], context()
+    before, pages, missing = context(), {}, {}
+    for name, (notebook, _) in chapters.items():
         declared = declared_parameters(notebook)
         given = {key: value for key, value in sorted(parameters.items()) if key in declared}
         own = dict(given)
         if own.get("corpus", declared.get("corpus", "").strip("'\"")) == AUTO:
             own["corpus"] = auto_corpus
         digest = sha256(repr((name, cells_of(notebook), given, own, before)).encode())
-        cached = cache_folder() / "chapters" / digest
-        if earlier := recall(cached):
-            return earlier
+        entry = cache_folder() / "chapters" / digest
+        if earlier := recall(entry):
+            pages[name] = earlier
+        else:
+            missing[name] = notebook, given, own, entry
+
+    cores = cpu_count()
+    at_once = max(min(max(cores // _CORES_EACH, 2), cores, len(missing)), 1)
+    # After a failure no chapter starts, but a running one finishes and is kept for next time.
+    failed, running, say_once = Event(), list[subprocess.Popen[str]](), cache(notify)
+
+    def page(name: str) -> bytes:
+        notebook, given, own, entry = missing[name]
         if failed.is_set():
             return b""
         progress(name, "running")
         try:
-            ran = _execute(name, notebook, own, (book / name).parent, partial(progress, name))
+            with run_papermill(name, notebook, own, (book / name).parent, cores // at_once) as run:
+                running.append(run.process)
+                for line in run.process.stdout or ():
+                    if line.startswith(PROGRESS):
+                        progress(name, line.removeprefix(PROGRESS).strip())
+                    elif COMPILING in line:
+                        say_once(COMPILING)
+                executed = str(nbformat.writes(_as_page(run.finish(), given))).encode()
         except Exception:
             failed.set()
             raise
-        executed = str(nbformat.writes(_as_page(ran, given))).encode()
         if context() == before:  # Otherwise it may have run on either version.
-            remember(cached, executed)
+            remember(entry, executed)
         progress(name, None)
         return executed
 
-    with ThreadPoolExecutor(_CHAPTERS_AT_ONCE) as pool:
-        return dict(zip(chapters, pool.map(page, chapters), strict=True)), not notes
-
-
-def _execute(
-    name: str,
-    notebook: NotebookNode,
-    parameters: dict[str, Any],
-    folder: Path,
-    progress: Callable[[str], None],
-) -> NotebookNode:
-    """Run a copy of the notebook, with `folder` as its working folder."""
-    with tempfile.TemporaryDirectory() as scratch:
-        source, result, log = (Path(scratch, part) for part in ("in.ipynb", "out.ipynb", "log"))
-        nbformat.write(notebook, source)
-        command = [
-            sys.executable,
-            "-m",
-            "papermill",
-            str(source),
-            str(result),
-            "--kernel",
-            "python3",
-        ]
-        command += [
-            "--cwd",
-            str(folder),
-            "--parameters_yaml",
-            json.dumps(parameters),
-            "--stdout-file",
-            "-",
-        ]
-        command += ["--no-progress-bar", "--no-request-save-on-cell-execute"]
-        environment = os.environ | {STATIC: "1", "PYTHONUTF8": "1"}
-        with (
-            log.open("wb") as errors,
-            subprocess.Popen(
-                command, env=environment, stdout=subprocess.PIPE, stderr=errors, encoding="utf-8"
-            ) as process,
-        ):
-            for line in process.stdout or ():
-                if line.startswith(PROGRESS):
-                    progress(line.removeprefix(PROGRESS).strip())
-        if process.returncode:
-            raise InputError(f"{name} failed: {_cause(result, log)}")
-        executed: NotebookNode = nbformat.read(result, 4)
-    # papermill takes `sys.exit()` for success.
-    if _first_error(executed):
-        raise InputError(f"{name} failed: it stopped at an error or at sys.exit()")
-    return executed
-
-
-def _cause(result: Path, log: Path) -> str:
-    error = _first_error(nbformat.read(result, 4)) if result.exists() else None
-    return error or log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
-
-
-def _first_error(notebook: NotebookNode) -> str | None:
-    for cell in notebook.cells:
-        for output in cell.get("outputs", ()):
-            if output.output_type == "error":
-                return f"{output.ename}: {output.evalue} (in code cell {cell.execution_count})"
-    return None
+    with ThreadPoolExecutor(at_once) as pool:
+        try:
+            pages |= zip(missing, pool.map(page, missing), strict=True)
+        except (KeyboardInterrupt, SystemExit):
+            failed.set()
+            for process in running:
+                process.terminate()
+            raise
+    return pages, not notes
 
 
 def _as_page(notebook: NotebookNode, parameters: dict[str, Any]) -> NotebookNode:

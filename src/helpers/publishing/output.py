@@ -7,7 +7,8 @@ from typing import Any
 
 from helpers.errors import InputError
 from helpers.publishing.sources import copy_files
-from helpers.runtime.files import digest_files, matching_files, write_whole
+from helpers.runtime.files import digest_files, matching_files
+from helpers.runtime.writing import sweep, write_whole
 
 _MANIFEST = ".speakerbook.json"
 
@@ -40,11 +41,12 @@ def install(site: Path, out: Path, key: str) -> None:
     names = [path.relative_to(site).as_posix() for path in files]
     check_free(out, names)
     earlier = set(_manifest(out)["files"])
+    sweep(out / name for name in [_MANIFEST, *names])
     _write_manifest(out, sorted(earlier.union(names)))
-    for path in matching_files(out, ["**/*"]):
-        if path.relative_to(out).as_posix() in earlier:
-            path.unlink()
     copy_files(site, files, out)
+    for path in matching_files(out, ["**/*"]):
+        if path.relative_to(out).as_posix() in earlier.difference(names):
+            path.unlink()
     _write_manifest(out, names, key, digest_files(site, files))
 
 

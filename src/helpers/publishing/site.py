@@ -26,7 +26,8 @@ from helpers.publishing.channel import Progress
 from helpers.publishing.output import check_free, install, is_current
 from helpers.publishing.sources import copy_files, source_files
 from helpers.runtime.code import digest_code
-from helpers.runtime.files import digest_files, sha256, write_whole
+from helpers.runtime.files import digest_files, sha256
+from helpers.runtime.writing import write_whole
 
 
 def build_site(

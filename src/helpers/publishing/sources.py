@@ -1,10 +1,10 @@
 """The book's source files: find them and copy them."""
 
-import shutil
 from pathlib import Path
 
 from helpers.errors import InputError
 from helpers.runtime.files import book_folder, matching_files
+from helpers.runtime.writing import write_together
 
 _PATTERNS = ("_config.yml", "_toc.yml", "book/**/*", "data/**/*", "notebooks/**/*")
 
@@ -24,14 +24,11 @@ def source_files(book: Path) -> list[Path]:
 
 def copy_files(root: Path, files: list[Path], target: Path) -> None:
     """Copy files from under one folder to the same places under another, as writable files."""
-    for path in files:
-        copy = target / path.relative_to(root)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
+    write_together({target / path.relative_to(root): path.read_bytes() for path in files})
 
 
 def copy_book(target: Path) -> None:
     """Write an editable copy of the installed book into a new or empty folder."""
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+    if target.exists() and (not target.is_dir() or any(p.is_file() for p in target.rglob("*"))):
         raise InputError(f"{target} is not an empty folder; name a new one")
     copy_files(book_folder(), source_files(book_folder()), target)

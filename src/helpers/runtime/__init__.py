@@ -1,1 +1,1 @@
-"""Where files live, and how long work is cached and spread over the cores."""
+"""Where files live, and how long work is cached and spread over cores and machines."""

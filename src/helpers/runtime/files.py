@@ -1,10 +1,7 @@
-"""The project's folders, and digests and safe writes of the files in them."""
+"""The project's folders, and digests of the files in them."""
 
-import gzip
 import hashlib
 import os
-import uuid
-import zlib
 from collections.abc import Iterable
 from glob import glob
 from pathlib import Path
@@ -55,27 +52,3 @@ def digest_file(path: Path) -> str:
 def sha256(content: bytes) -> str:
     """Return a digest in hexadecimal."""
     return hashlib.sha256(content).hexdigest()
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that no reader, and no later run, can find a part of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def remember(path: Path, content: bytes) -> None:
-    """Write a cache entry, with gzip's checksum."""
-    write_whole(path, gzip.compress(content, compresslevel=1))
-
-
-def recall(path: Path) -> bytes | None:
-    """Read a cache entry, or return None if it is missing or damaged."""
-    try:
-        return gzip.decompress(path.read_bytes()) or None
-    except (OSError, EOFError, zlib.error):
-        return None

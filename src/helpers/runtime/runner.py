@@ -1,17 +1,27 @@
-"""Run pure functions on many cores, and remember their results."""
+"""Run pure functions on many cores or many machines, and remember their results."""
 
+import os
 import pickle
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import joblib
+from threadpoolctl import threadpool_limits
 
-from helpers.runtime.code import computing_version
-from helpers.runtime.files import recall, remember
+from helpers.errors import InputError, some
+from helpers.runtime.cache import recall, remember, tidy
+from helpers.runtime.code import computing_version, essentials
+from helpers.runtime.workers import Fault, Job, content_digest, on_file, start_worker
 
 T = TypeVar("T")
+
+# Work of under this many seconds is done here, in less time than workers would take to start.
+_LIGHT = 3
+_BYTES_A_SECOND = 2e6
 
 
 @dataclass(frozen=True)
@@ -24,45 +34,94 @@ class Runner:
     workers: int = 1
     #: Called with a label, the jobs done and the jobs in all.
     progress: Callable[[str, int, int], None] = lambda label, done, total: None
+    #: A joblib backend that takes every job, as from `helpers.runtime.cluster.connect`.
+    cluster: Any = None
 
     def map(
-        self, function: Callable[..., T], jobs: Iterable[tuple[Any, ...]], label: str
+        self,
+        function: Callable[..., T],
+        jobs: Iterable[tuple[Any, ...]],
+        label: str,
+        *,
+        seconds: float = _LIGHT,
     ) -> list[T]:
         """Return ``[function(*job) for job in jobs]``, computing each distinct job at most once.
 
-        The function must be one of this package's, since no other code is part of the key.
+        The function must be one of this package's, since no other code is part of the key. For
+        quick jobs, `seconds` is a guess at the time of one.
         """
-        jobs = list(jobs)
-        keys = [
-            joblib.hash((function.__module__, function.__qualname__, job), "sha1") for job in jobs
-        ]
-        results: dict[str, T] = {}
-        if folder := _folder(self.cache):
-            stored = {key: recall(folder / key) for key in set(keys)}
-            results = {key: pickle.loads(entry) for key, entry in stored.items() if entry}
-        missing = {key: job for key, job in zip(keys, jobs, strict=True) if key not in results}
-        if missing:
-            self.progress(label, 0, len(missing))
-            workers = self.workers if len(missing) > 1 else 1
-            finished = joblib.Parallel(workers, return_as="generator_unordered", max_nbytes=None)(
-                joblib.delayed(_compute)(function, job, self.cache, key)
-                for key, job in missing.items()
-            )
-            for done, (key, result) in enumerate(finished, start=1):
-                results[key] = result
-                self.progress(label, done, len(missing))
-        return [results[key] for key in keys]
+        keyed = [Job(_key(function, job), function, job) for job in jobs]
+        return self._results(keyed, label, lambda job: seconds)
+
+    def map_files(
+        self, function: Callable[..., T], paths: Sequence[Path], label: str, *arguments: Any
+    ) -> list[T]:
+        """Return ``function(path, digest, *arguments)`` for each file, filed under its content.
+
+        One error names all the files for which the function raises an `InputError`.
+        """
+        shared, jobs, sizes = _key(function, arguments), [], {}
+        for path in paths:
+            digest = content_digest(path)
+            # FFmpeg takes the ending as a hint of the format.
+            key = joblib.hash(f"{shared} {digest or path!r} {path.suffix!r}", "sha1")
+            jobs.append(Job(key, on_file, (function, path.absolute(), digest, *arguments)))
+            sizes[key] = path.stat().st_size if digest else 0
+        results = self._results(jobs, label, lambda job: sizes[job.key] / _BYTES_A_SECOND)
+        pairs = zip(paths, results, strict=True)
+        if faults := [f"{path}: {each.cause}" for path, each in pairs if isinstance(each, Fault)]:
+            raise InputError(some(faults))
+        return results
+
+    def _results(self, jobs: list[Job], label: str, seconds: Callable[[Job], float]) -> list[Any]:
+        distinct, results = {job.key: job for job in jobs}, {}
+        if folder := self._folder():
+            tidy(folder)
+            results = {k: pickle.loads(entry) for k in distinct if (entry := recall(folder / k))}
+        if missing := [job for key, job in distinct.items() if key not in results]:
+            light = len(missing) == 1 or sum(map(seconds, missing)) < _LIGHT
+            results |= self._compute(missing, label, 1 if light else self.workers)
+        return [results[job.key] for job in jobs]
+
+    def _compute(self, jobs: list[Job], label: str, workers: int) -> dict[str, Any]:
+        """Only this process writes the cache, so that workers need not see it."""
+        self.progress(label, 0, len(jobs))
+        parallel = joblib.Parallel(
+            -1 if self.cluster else workers,
+            self.cluster,
+            return_as="generator_unordered",
+            max_nbytes=None,
+            initializer=start_worker,
+            initargs=(os.getpid(),),
+        )
+        results = {}
+        calls = (joblib.delayed(job)() for job in jobs)
+        try:
+            with threadpool_limits(1), closing(parallel(calls)) as finished:
+                for key, result, theirs in finished:
+                    if ours := essentials():
+                        check_alike(ours, theirs or ours)
+                    if theirs and not isinstance(result, Fault) and (folder := self._folder()):
+                        remember(folder / key, pickle.dumps(result))
+                    results[key] = result
+                    self.progress(label, len(results), len(jobs))
+        except BrokenExecutor:
+            raise InputError(
+                "a worker was killed, perhaps for lack of memory; run it again, with fewer "
+                "--workers, to carry on from what was finished"
+            ) from None
+        return results
+
+    def _folder(self) -> Path | None:
+        return self.cache / version if self.cache and (version := computing_version()) else None
 
 
-def _folder(cache: Path | None) -> Path | None:
-    """Return the folder for this process's code. A worker's may differ from its parent's."""
-    return cache / version if cache and (version := computing_version()) else None
+def check_alike(ours: frozenset[str], theirs: frozenset[str]) -> None:
+    """Refuse a worker whose `essentials` could give other results than ours."""
+    if ours != theirs:
+        there, here = (", ".join(sorted(each)) or "none" for each in (theirs - ours, ours - theirs))
+        raise InputError(f"a worker has {there} where this machine has {here}; install them alike")
 
 
-def _compute(
-    function: Callable[..., T], job: tuple[Any, ...], cache: Path | None, key: str
-) -> tuple[str, T]:
-    result = function(*job)
-    if folder := _folder(cache):
-        remember(folder / key, pickle.dumps(result))
-    return key, result
+def _key(function: Callable[..., Any], arguments: tuple[Any, ...]) -> str:
+    return str(joblib.hash((function.__module__, function.__qualname__, arguments), "sha1"))

@@ -8,11 +8,11 @@ from functools import lru_cache
 
 import numpy as np
 import soxr
-from numba import njit
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
 
+from helpers.runtime.kernels import kernel
 from helpers.spectra.roots import predictors, resonances
 
 Matrix = NDArray[np.float64]
@@ -111,7 +111,7 @@ def _cosines(band: float, order: int) -> Matrix:
     return cosines
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _number(
     hertz: Matrix, widths: Matrix, usual: Matrix, spread: Matrix, highest: float
 ) -> tuple[Matrix, Matrix]:
@@ -149,13 +149,13 @@ def _number(
     return values, costs
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _breadth(hertz: float, width: float) -> float:
     """Square a bandwidth, relative to a rather broad formant's at that frequency."""
     return (width / (100 + 0.08 * hertz)) ** 2
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _misfit(hertz: float, width: float, usual: float, spread: float) -> float:
     deviation = (np.log(hertz) - usual) / spread
     return float(2.5 * np.log1p(deviation**2 / 5) + np.log1p(_breadth(hertz, width)))

@@ -6,8 +6,9 @@ meet, so they are refined singly. A frame that does not converge goes to `numpy.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from helpers.runtime.kernels import kernel
 
 Matrix = NDArray[np.float64]
 
@@ -51,7 +52,7 @@ def resonances(filters: Matrix, sr: float, lowest: float, widest: float) -> tupl
     return _select(real, imaginary, sr, lowest, widest)
 
 
-@njit(cache=True, nogil=True, fastmath=_FAST)
+@kernel(fastmath=_FAST)
 def _autocorrelations(
     samples: Matrix, window: Matrix, starts: NDArray[np.int64], order: int
 ) -> Matrix:
@@ -74,7 +75,7 @@ def _autocorrelations(
     return lags[:, : order + 1]
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+@kernel(error_model="numpy", fastmath={"contract"})
 def _levinson(lags: Matrix) -> Matrix:
     """Work on a column a frame, so that the frames share each instruction."""
     size, frames = lags.shape
@@ -102,7 +103,7 @@ def _levinson(lags: Matrix) -> Matrix:
     return filters
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _aberth(filters: Matrix) -> tuple[Matrix, Matrix, NDArray[np.bool_]]:
     frames, order = len(filters), filters.shape[1] - 1
     real, imaginary = np.zeros((frames, order)), np.zeros((frames, order))
@@ -132,7 +133,7 @@ def _aberth(filters: Matrix) -> tuple[Matrix, Matrix, NDArray[np.bool_]]:
     return real, imaginary, solved
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _from_scratch(
     coefficients: Matrix, roots: Matrix, work: Matrix, rough: NDArray[np.float32]
 ) -> bool:
@@ -143,7 +144,7 @@ def _from_scratch(
     return _iterate(coefficients, roots, 0, order, 60, work, rough)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _arrange(real: Matrix, imaginary: Matrix, roots: Matrix) -> tuple[int, int]:
     """Put one root of each clear pair first and the single ones next. Count both, and all."""
     order = len(real)
@@ -164,7 +165,7 @@ def _arrange(real: Matrix, imaginary: Matrix, roots: Matrix) -> tuple[int, int]:
     return paired, count
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath=_FAST)
+@kernel(error_model="numpy", fastmath=_FAST)
 def _iterate(
     coefficients: Matrix,
     roots: Matrix,
@@ -217,7 +218,7 @@ def _iterate(
     return False
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _select(
     real: Matrix, imaginary: Matrix, sr: float, lowest: float, widest: float
 ) -> tuple[Matrix, Matrix]:

@@ -13,16 +13,14 @@ from helpers.audio.decode import stated_rate
 from helpers.audio.levels import Vector, trimmed
 from helpers.audio.load import load_audio
 from helpers.corpora.folder import Recording, Recordings
-from helpers.errors import InputError
-from helpers.runtime.files import digest_file
+from helpers.errors import InputError, some
 from helpers.runtime.runner import Runner
 from helpers.settings import OLS_SECONDS, TRIM_DEPTH
-from helpers.spectra.formants import track_formants
-from helpers.verification.hearing import Heard, Voice, describe, recording_table, summarise
+from helpers.spectra.formants import PaperSettings, track_formants
+from helpers.verification.hearing import Heard, Voice, hear_files, hear_together, recording_table
 from helpers.verification.ols import quick_table
 from helpers.verification.reference import Reference, check_reference, read_reference
 from helpers.verification.repeats import is_repeat
-from helpers.verification.screening import Screened, listen
 from helpers.verification.system.conditions import conditions
 from helpers.verification.system.model import load_model
 from helpers.verification.system.speech import RATE, Quality
@@ -53,7 +51,6 @@ class Case:
     log10_lr: float
     #: The lowest and highest that it could have been.
     bounds: tuple[float, float]
-    score: float
     #: The place in `BANDS` of the band that was compared.
     band: int
     #: Of the questioned recording, and of the known ones together.
@@ -93,7 +90,11 @@ def compare_recordings(
     if population:
         check_reference(population[0], [file.speaker for file in population[1].files])
     files = [questioned, *known]
-    speeches, heard = zip(*(_listen(file, channel) for file in files), strict=True)
+    heard = hear_files([file.path for file in files], channel, runner, "Recordings")
+    if faults := [
+        f"{file.name}: {h.fault}" for file, h in zip(files, heard, strict=True) if h.fault
+    ]:
+        raise InputError(some(faults))
     # The longest first, so that an excerpt is left out and not its source.
     used, ignored = list[int](), dict[str, str]()
     for n in sorted(range(1, len(files)), key=lambda n: -heard[n].quality.net_speech):
@@ -105,10 +106,7 @@ def compare_recordings(
             ignored[files[n].name] = f"some or all of it is also in {files[twins[0]].name}"
         else:
             used.append(n)
-    voices = [
-        _voice([files[n] for n in side], [speeches[n] for n in side], heard[side[0]])
-        for side in ([0], used)
-    ]
+    voices = [_voice([(files[n], heard[n]) for n in side], channel, runner) for side in ([0], used)]
     repeats = [
         file.name
         for file, each in zip(known, heard[1:], strict=True)
@@ -129,7 +127,6 @@ def compare_recordings(
     return Case(
         0.0 if repeats else float(ratios.log10_lr[0]),
         (float(ratios.low[0]), float(ratios.high[0])),
-        float(ratios.score[0]),
         band,
         qualities,
         table,
@@ -138,33 +135,33 @@ def compare_recordings(
         reference.recalibrations[band].trials if reference else (same, different),
         tuple(calibrator.typical[grade].tolist()),
         not reference and min(voice.trust for voice in voices) < 1,
-        _paper_test(questioned.path, files[used[0]], longest, channel, order),
+        _paper_test([questioned, files[used[0]]], longest, channel, order, runner),
         reference,
         channel,
     )
 
 
-def _listen(file: Recording, channel: Channel) -> tuple[Screened, Heard]:
-    samples, _ = load_audio(file.path, RATE, channel)
-    screened = listen(samples)
-    if screened.fault:
-        raise InputError(f"{file.name}: {screened.fault}")
-    return screened, summarise(screened, len(samples) / RATE, digest_file(file.path))
-
-
-def _voice(files: list[Recording], speeches: list[Screened], first: Heard) -> Voice:
+def _voice(side: list[tuple[Recording, Heard]], channel: Channel, runner: Runner) -> Voice:
+    if len(side) == 1 and side[0][1].voice:
+        return side[0][1].voice
     try:
-        return first.voice if len(files) == 1 and first.voice else describe(speeches)
+        return hear_together([(file.path, heard) for file, heard in side], channel, runner)
     except InputError as error:
-        names = " with ".join(file.name for file in files[:3]) + " and the rest" * (len(files) > 3)
+        names = " with ".join(file.name for file, _ in side[:3]) + " and the rest" * (len(side) > 3)
         raise InputError(f"{names}: {error}") from None
 
 
 def _paper_test(
-    questioned: Path, known: Recording, seconds: float, channel: Channel, order: int | None
+    files: list[Recording], seconds: float, channel: Channel, order: int | None, runner: Runner
 ) -> PaperTest:
-    paths = questioned, known.path
+    paths = [file.path for file in files]
     sr = min(*map(stated_rate, paths), RATE if seconds > _LONG else _PAPER_RATE)
-    sounds = (trimmed(load_audio(path, sr, channel)[0], sr, TRIM_DEPTH) for path in paths)
-    one, other = (track_formants(each[: OLS_SECONDS * sr], sr, order=order) for each in sounds)
-    return PaperTest(one, other, known.name, sr, quick_table(one, other))
+    # Bad settings are no fault of a file's.
+    PaperSettings(order=order).framing(sr)
+    one, other = runner.map_files(_tracks, paths, "Formants", sr, channel, order)
+    return PaperTest(one, other, files[1].name, sr, quick_table(one, other))
+
+
+def _tracks(path: Path, digest: str, sr: int, channel: Channel, order: int | None) -> pd.DataFrame:
+    sound = trimmed(load_audio(path, sr, channel)[0], sr, TRIM_DEPTH)
+    return track_formants(sound[: OLS_SECONDS * sr], sr, order=order)

@@ -132,7 +132,9 @@ def run_experiments(
 
 def aligned_distances(pairs: Pairs, runner: Runner) -> Matrix:
     """Return the distance of every pair with the same words, and NaN for the others."""
-    rows, columns = (runner.map(_contour, digested(side), "Contours") for side in pairs)
+    rows, columns = (
+        runner.map_files(_contour, [u.path for u in side], "Contours") for side in pairs
+    )
     used = Trials.of(pairs, same_text=True).used
     jobs = [
         (row, [columns[j] for j in np.flatnonzero(own)])

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from helpers.audio.channels import Channel
 from helpers.audio.load import load_audio
-from helpers.errors import InputError, some
-from helpers.runtime.files import digest_file
+from helpers.errors import InputError
 from helpers.runtime.runner import Runner
+from helpers.runtime.workers import check_content
 from helpers.verification.repeats import fingerprint
 from helpers.verification.screening import Screened, listen
 from helpers.verification.system.embedding import cepstra
@@ -40,6 +40,8 @@ class Heard(NamedTuple):
     #: Why it cannot be compared on its own, and otherwise its voice.
     refusal: str | None
     voice: Voice | None
+    #: As in `Screened`. Pooling with other files cannot mend this kind of refusal.
+    fault: str | None
 
 
 def describe(recordings: Sequence[Screened]) -> Voice:
@@ -63,7 +65,7 @@ def summarise(screened: Screened, seconds: float, sha256: str) -> Heard:
     speech, fault, _ = screened
     refusal = fault or speech.quality.shortfall()
     voice = None if refusal else describe([screened])
-    return Heard(sha256, seconds, speech.quality, fingerprint(speech), refusal, voice)
+    return Heard(sha256, seconds, speech.quality, fingerprint(speech), refusal, voice, fault)
 
 
 def recording_table(names: Sequence[str], heard: Sequence[Heard]) -> pd.DataFrame:
@@ -75,15 +77,27 @@ def recording_table(names: Sequence[str], heard: Sequence[Heard]) -> pd.DataFram
 
 def hear_files(paths: Sequence[Path], channel: Channel, runner: Runner, label: str) -> list[Heard]:
     """Describe each file once. One error names all that cannot be read."""
-    results = runner.map(_hear_file, [(path, digest_file(path), channel) for path in paths], label)
-    if faults := [result for result in results if isinstance(result, str)]:
-        raise InputError(some(faults))
-    return [result for result in results if isinstance(result, Heard)]
+    return runner.map_files(_hear_file, paths, label, channel)
 
 
-def _hear_file(path: Path, sha256: str, channel: Channel) -> Heard | str:
-    try:
-        samples, _ = load_audio(path, RATE, channel)
-    except InputError as error:
-        return str(error)
-    return summarise(listen(samples), len(samples) / RATE, sha256)
+def hear_together(files: Sequence[tuple[Path, Heard]], channel: Channel, runner: Runner) -> Voice:
+    """Describe several files as one speaker's, or say why they are too poor to compare."""
+    job = [(path.absolute(), heard.sha256) for path, heard in files], channel
+    return runner.map(_hear_together, [job], "Pooling")[0]
+
+
+def _hear_file(path: Path, sha256: str, channel: Channel) -> Heard:
+    return summarise(*_listen(path, channel), sha256)
+
+
+def _hear_together(files: list[tuple[Path, str]], channel: Channel) -> Voice:
+    recordings = []
+    for path, sha256 in files:
+        recordings.append(_listen(path, channel)[0])
+        check_content(path, sha256)
+    return describe(recordings)
+
+
+def _listen(path: Path, channel: Channel) -> tuple[Screened, float]:
+    samples, _ = load_audio(path, RATE, channel)
+    return listen(samples), len(samples) / RATE

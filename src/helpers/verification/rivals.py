@@ -18,7 +18,7 @@ from helpers.spectra.frames import frame_lpc, power_frames
 from helpers.spectra.lpc import SAMPLE_RATE, lpc_spectra
 from helpers.verification.calibration import fit_weights
 from helpers.verification.evaluation import Design, Outcome, voices_of
-from helpers.verification.experiments import READINGS, Experiment, digested, run_experiments, speech
+from helpers.verification.experiments import READINGS, Experiment, run_experiments, speech
 from helpers.verification.system.training import discriminants
 from helpers.verification.weighing import weigh
 
@@ -63,9 +63,7 @@ def side_by_side(
         "default": weigh(list(filter(None, voices)), places[first], places[second]).unbounded,
     }
     own, others = (
-        runner.map(
-            function, [(*file, order) for file in digested(utterances)], "Long-term features"
-        )
+        runner.map_files(function, [each.path for each in utterances], "Long-term features", order)
         for function, utterances in ((_whole, design.utterances), (_halves, sentences.background))
     )
     for name in ("formants", "degrees"):
