@@ -3,6 +3,7 @@ from .audio.segments import segment_recording as segment_recording
 from .errors import InputError as InputError
 from .graphs.metrics import graph_metrics as graph_metrics
 from .graphs.metrics import visibility_communities as visibility_communities
+from .graphs.visibility import visibility_degrees as visibility_degrees
 from .graphs.visibility import visibility_graph as visibility_graph
 from .graphs.visibility import visibility_matrix as visibility_matrix
 from .spectra.formants import track_formants as track_formants

@@ -24,6 +24,7 @@ _SWING = 18
 _ALIKE = 0.95
 _WINDOW_STEPS = 8
 _MOST_WINDOWS = 2000
+_BLOCK = 2**16
 
 
 def parse_channel(channel: Channel) -> Channel:
@@ -44,17 +45,20 @@ def parse_channel(channel: Channel) -> Channel:
     return text if text == "mix" else NAMED.index(text)
 
 
-def to_mono(columns: NDArray[np.float32], sr: int, channel: Channel) -> Vector:
-    """Return the channel that `parse_channel` gave, or else the one talker in the columns."""
+def to_mono(columns: NDArray[np.floating], sr: int, channel: Channel) -> Vector:
+    """Return the channel that `parse_channel` gave, or else the one talker in the columns.
+
+    The result may take the columns' place in memory.
+    """
     count = columns.shape[1]
     if count == 1:  # So that one choice serves a folder with both mono and stereo files.
-        return columns[:, 0].astype(np.float64)
+        return np.asarray(columns[:, 0], np.float64)
     if channel == "mix":
-        return np.asarray(columns.mean(axis=1, dtype=np.float64))
+        return _mean(columns, dict.fromkeys(range(count), 1))
     if isinstance(channel, int):
         if channel >= count:
             raise InputError(f"it has no channel {channel}: its channels are 0 to {count - 1}")
-        return columns[:, channel].astype(np.float64)
+        return _mean(columns, {channel: 1})
 
     levels = [frame_levels(column, sr) for column in columns.T]
     tops = np.array([_top(each) for each in levels])
@@ -68,7 +72,7 @@ def to_mono(columns: NDArray[np.float32], sr: int, channel: Channel) -> Vector:
         used[tops.argmax()] = True
     # The first that is nearly the loudest, so that a phone's files all use one microphone.
     main = int(np.argmax(used & (tops > tops[used].max() - 6)))
-    mono, mixed = columns[:, main].astype(np.float64), 1
+    signs = {main: 1}
     for other in np.flatnonzero(used):
         if other == main:
             continue
@@ -82,9 +86,18 @@ def to_mono(columns: NDArray[np.float32], sr: int, channel: Channel) -> Vector:
             )
         likeness = np.vdot(ours, theirs) / (np.linalg.norm(ours) * np.linalg.norm(theirs))
         if abs(likeness) > _ALIKE and tops[other] > tops[main] - 6:
-            (np.add if likeness > 0 else np.subtract)(mono, columns[:, other], out=mono)
-            mixed += 1
-    mono /= mixed
+            signs[int(other)] = 1 if likeness > 0 else -1
+    return _mean(columns, signs)
+
+
+def _mean(columns: NDArray[np.floating], signs: dict[int, int]) -> Vector:
+    """Average some of the columns, each with its sign. Float32 stereo is overwritten."""
+    fits = columns.strides == (8, 4)
+    mono = columns.view(np.float64)[:, 0] if fits else np.empty(len(columns))
+    for start in range(0, len(mono), _BLOCK):
+        block = columns[start : start + _BLOCK].astype(np.float64)
+        total = sum(sign * block[:, number] for number, sign in signs.items())
+        mono[start : start + _BLOCK] = total / len(signs)
     return mono
 
 
@@ -110,7 +123,7 @@ def _one_talker(ours: Vector, theirs: Vector, explained: float) -> bool:
 
 
 def _windows(
-    main: NDArray[np.float32], other: NDArray[np.float32], marked: NDArray[np.bool_], sr: int
+    main: NDArray[np.floating], other: NDArray[np.floating], marked: NDArray[np.bool_], sr: int
 ) -> tuple[Vector, Vector]:
     """Cut the same tapered windows from both channels, around some of the marked frames."""
     step = step_length(sr)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 from threading import Lock
-from typing import BinaryIO
 
 import av
 import av.logging
@@ -19,7 +19,7 @@ from helpers.errors import InputError
 
 MAX_HOURS = 6
 MAX_CHANNELS = 16
-#: Samples in all channels together, after resampling. They take 4 bytes each.
+#: Samples in all channels together, after resampling. They take 4 or 8 bytes each.
 MAX_SAMPLES = 1_500_000_000
 
 # A lossy file's header may count this many seconds of padding, which the decoder drops.
@@ -42,9 +42,13 @@ class NotAudio(InputError):
     """A file in which FFmpeg finds no sound track."""
 
 
-def decode(path: Path, sr: int | None) -> tuple[NDArray[np.float32], int]:
-    """Return a column for each channel of each sound track, and their rate."""
-    tracks: list[NDArray[np.float32]] = []
+def decode(path: Path, sr: int | None) -> tuple[NDArray[np.floating], int]:
+    """Return a column for each channel of each sound track, and their rate.
+
+    One channel is in float64, and several in float32. An hour of either can then become mono
+    float64 where it lies.
+    """
+    tracks: list[NDArray[np.floating]] = []
     count = 1
     while len(tracks) < count:  # Each track takes a pass through the file.
         with _opened(path) as (container, log):
@@ -100,10 +104,13 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, Log]]:
             av.logging.set_skip_repeated(skipping)
 
 
-def _open(file: BinaryIO, log: Log) -> InputContainer:
+def _open(file: BufferedReader, log: Log) -> InputContainer:
     try:
         # With no protocol allowed, a playlist cannot lead FFmpeg to another file or host.
         options = {"protocol_whitelist": "none"}
+        if file.peek(4).startswith(b"RIFF"):
+            # Searching a WAV file's samples for a hidden codec takes longer than decoding them.
+            options["max_probe_packets"] = "1"
         return av.open(file, "r", options=options, metadata_errors="replace")
     except (av.FFmpegError, OSError) as error:
         cause = next((text for level, _, text in log if level <= av.logging.ERROR), error.strerror)
@@ -117,7 +124,7 @@ def _sound_tracks(container: InputContainer) -> list[av.AudioStream]:
 
 def _decode_track(
     container: InputContainer, track: av.AudioStream, log: Log, sr: int | None
-) -> tuple[NDArray[np.float32], int]:
+) -> tuple[NDArray[np.floating], int]:
     stated = _stated_seconds(container, track)
     _check_size(stated, track.channels, stated * (sr or track.rate))
     guessed = any("Estimating duration" in text for _, _, text in log)
@@ -138,7 +145,8 @@ def _decode_track(
             if rate != sr:
                 resampler = resampler or soxr.ResampleStream(rate, sr, channels)
                 samples = resampler.resample_chunk(samples)
-            stored += samples.tobytes()
+            kind = np.float64 if channels == 1 else np.float32
+            stored += samples.astype(kind).tobytes()
     except av.FFmpegError as error:
         raise InputError(f"it is damaged or cut short (FFmpeg: {error.strerror})") from None
     if seconds < promised:
@@ -146,9 +154,9 @@ def _decode_track(
     if not seconds:
         raise InputError("it is empty: its sound track has no samples")
     if resampler:
-        stored += resampler.resample_chunk(samples[:0], last=True).tobytes()
+        stored += resampler.resample_chunk(samples[:0], last=True).astype(kind).tobytes()
     assert sr
-    return np.frombuffer(stored, np.float32).reshape(-1, channels), sr
+    return np.frombuffer(stored, kind).reshape(-1, channels), sr
 
 
 def _blocks(

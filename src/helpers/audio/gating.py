@@ -13,19 +13,23 @@ WINDOW = 0.023
 LEAST_NOISE = 0.1
 
 
-def gate(samples: Vector, noise: Vector, sr: int) -> Vector:
-    """Turn down each cell of the spectrogram that is no louder than the noise at its frequency."""
+def gate(samples: Vector, noise: Vector, sr: int) -> None:
+    """Turn down each cell of the spectrogram that is no louder than the noise at its frequency.
+
+    The samples are overwritten.
+    """
     window = 2 ** round(np.log2(WINDOW * sr))
     if len(noise) < max(LEAST_NOISE * sr, window) or not noise.any():
-        return samples
+        return
     import noisereduce
 
     # In pieces, because noisereduce would pass a long recording through a temporary file.
-    gated, piece, margin = np.empty_like(samples), 2**19, 8 * window
+    piece, margin, before = 2**19, 8 * window, samples[:0]
     for start in range(0, len(samples), piece):
-        lead = min(start, margin)
-        gated[start : start + piece] = noisereduce.reduce_noise(
-            samples[start - lead : start + piece + margin],
+        lead, part = len(before), np.concatenate([before, samples[start : start + piece + margin]])
+        before = part[lead + piece - margin : lead + piece]
+        samples[start : start + piece] = noisereduce.reduce_noise(
+            part,
             sr,
             stationary=True,
             y_noise=noise[:piece],
@@ -37,4 +41,3 @@ def gate(samples: Vector, noise: Vector, sr: int) -> Vector:
             chunk_size=None,
             padding=2 * window,
         )[lead : lead + piece]
-    return gated

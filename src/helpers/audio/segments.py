@@ -108,7 +108,10 @@ def check_silence(silence_db: float) -> None:
 
 def _gated(sound: Vector, pauses: Vector | None, sr: int) -> Vector:
     offset = sound.mean()
-    return sound - offset if pauses is None else gate(sound - offset, pauses - offset, sr)
+    centred = sound - offset
+    if pauses is not None:
+        gate(centred, pauses - offset, sr)
+    return centred
 
 
 def _pauses(sound: Vector, levels: Vector, sr: int) -> Vector | None:

@@ -63,7 +63,7 @@ def _total_distance(
     touched = np.empty(words, np.bool_)
     frontier = np.empty(n, np.uint32)
     arrivals = np.empty(n, np.uint64)
-    total = np.int64(0)
+    total, one = np.int64(0), np.uint64(1)
     for w in range(words):
         sources = min(64, n - 64 * w)
         reached[:] = 0
@@ -93,8 +93,14 @@ def _total_distance(
                 node, new = frontier[i], arrivals[i]
                 for r in range(first[node], first[node + 1]):
                     start, stop = np.uint64(runs[r, 0]), np.uint64(runs[r, 1])
-                    for other in range(start, stop):
-                        offered[other] |= new
-                    for block in range(np.int64(start) >> 6, (np.int64(stop) + 63) >> 6):
-                        touched[block] = True
+                    # Most runs of a noisy series are this short, and need no loop.
+                    offered[start] |= new
+                    offered[(start + stop) >> one] |= new
+                    offered[stop - one] |= new
+                    if stop - start > 3:
+                        for other in range(start, stop):
+                            offered[other] |= new
+                low, high = runs[first[node], 0], runs[first[node + 1] - 1, 1]
+                for block in range(np.int64(low) >> 6, (np.int64(high) + 63) >> 6):
+                    touched[block] = True
     return total

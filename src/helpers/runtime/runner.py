@@ -94,15 +94,15 @@ class Runner:
             initializer=start_worker,
             initargs=(os.getpid(),),
         )
-        results = {}
+        results, ours, folder = {}, essentials(), self._folder()
         calls = (joblib.delayed(job)() for job in jobs)
         try:
             with threadpool_limits(1), closing(parallel(calls)) as finished:
                 for key, result, theirs in finished:
-                    if ours := essentials():
-                        check_alike(ours, theirs or ours)
-                    if theirs and not isinstance(result, Fault) and (folder := self._folder()):
-                        remember(folder / key, pickle.dumps(result))
+                    if ours and theirs:
+                        check_alike(ours, theirs)
+                        if folder and not isinstance(result, Fault):
+                            remember(folder / key, pickle.dumps(result))
                     results[key] = result
                     self.progress(label, len(results), len(jobs))
         except BrokenExecutor:

@@ -47,11 +47,7 @@ def phonetic_tracks(
     samples: Matrix, sr: int, ceiling: float | None
 ) -> tuple[Matrix, Matrix, float]:
     """Return each frame's time, its F1 to F4 and then their bandwidths, and the ceiling."""
-    sound = np.empty(len(samples), np.float32)
-    np.divide(samples, max(samples.max(), -samples.min()) or 1, out=sound, casting="same_kind")
-    if sr != RATE:
-        sound = soxr.resample(sound, sr, RATE, "MQ")
-    sound = np.pad(sound, (0, max(WINDOW - len(sound), 0)))
+    sound = _resampled(samples, sr)
     # Codecs and resamplers empty the last few percent of the band.
     top = 0.95 * min(sr, RATE) / 2
     if ceiling is None:
@@ -62,6 +58,20 @@ def phonetic_tracks(
         for start in range(0, len(frames), _BLOCK)
     ]
     return (np.arange(len(frames)) * STEP + WINDOW / 2) / RATE, np.concatenate(values), ceiling
+
+
+def _resampled(samples: Matrix, sr: int) -> Power:
+    """Return at least a window of the sound at `RATE` and full scale, converting it in pieces."""
+    peak, piece = max(samples.max(), -samples.min()) or 1, _BLOCK * WINDOW
+    resampler = soxr.ResampleStream(sr, RATE, 1, quality="MQ") if sr != RATE else None
+    sound, length = np.zeros(len(samples) * RATE // sr + WINDOW, np.float32), 0
+    for start in range(0, len(samples), piece):
+        part = (samples[start : start + piece] / peak).astype(np.float32)
+        if resampler:
+            part = resampler.resample_chunk(part, last=start + piece >= len(samples))
+        sound[length : length + len(part)] = part
+        length += len(part)
+    return sound[: max(length, WINDOW)]
 
 
 def _power(frames: Power) -> Power:

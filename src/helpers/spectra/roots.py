@@ -15,6 +15,7 @@ Matrix = NDArray[np.float64]
 # The iteration converges cubically, so after a step this small the error is near rounding.
 _LAST_STEP = 2e-5
 _NEAR_AXIS = 0.05
+_LIMITS = (10, 30, 60)
 _FAST = {"reassoc", "contract", "arcp", "nsz"}
 
 
@@ -80,8 +81,9 @@ def _levinson(lags: Matrix) -> Matrix:
     """Work on a column a frame, so that the frames share each instruction."""
     size, frames = lags.shape
     filters = np.zeros((size, frames))
-    filters[0] = 1.0
-    error, k = lags[0].copy(), np.empty(frames)
+    error, k = np.empty(frames), np.empty(frames)
+    for f in range(frames):
+        filters[0, f], error[f] = 1.0, lags[0, f]
     for i in range(1, size):
         k[:] = 0.0
         for j in range(i):
@@ -105,43 +107,35 @@ def _levinson(lags: Matrix) -> Matrix:
 
 @kernel()
 def _aberth(filters: Matrix) -> tuple[Matrix, Matrix, NDArray[np.bool_]]:
-    frames, order = len(filters), filters.shape[1] - 1
-    real, imaginary = np.zeros((frames, order)), np.zeros((frames, order))
+    frames, size = filters.shape[0], filters.shape[1] - 1
+    real, imaginary = np.zeros((frames, size)), np.zeros((frames, size))
     solved = np.zeros(frames, np.bool_)
-    roots, work = np.zeros((2, order + 8)), np.zeros((4, order + 8))
-    rough = np.zeros((6, order + 8), np.float32)
+    roots, work = np.zeros((2, size + 16)), np.zeros((5, size + 16))
+    rough = np.zeros((4, size + 16), np.float32)
     last = -1
     for f in range(frames):
-        if not filters[f, order]:  # A nearly silent frame, whose other roots are 0.
-            degree = np.flatnonzero(filters[f])[-1]
-            solved[f] = _from_scratch(filters[f, : degree + 1], roots, work, rough)
-            real[f, :degree], imaginary[f, :degree] = roots[0, :degree], roots[1, :degree]
-            continue
-        if last >= 0:
-            paired, count = _arrange(real[last], imaginary[last], roots)
-            solved[f] = _iterate(filters[f], roots, paired, count, 10, work, rough)
-            if not solved[f] and np.isfinite(roots[:, :order]).all():
-                for i in range(order):  # Break the symmetry, so that pairs can part.
+        order = size
+        while order and not filters[f, order]:  # A nearly silent frame, whose other roots are 0.
+            order -= 1
+        # Start from the last frame's roots, then from where that led, and then from a circle.
+        for attempt in range(0 if last >= 0 and order == size else 2, 3):
+            paired, count = np.int64(0), order
+            if attempt == 0:
+                paired, count = _arrange(real[last], imaginary[last], roots)
+            for i in range(order if attempt else 0):
+                if attempt == 1:  # Break the symmetry, so that pairs can part.
                     roots[0, i] += 1e-3 * np.cos(i)
-                solved[f] = _iterate(filters[f], roots, 0, order, 30, work, rough)
-        if not solved[f]:
-            solved[f] = _from_scratch(filters[f], roots, work, rough)
-        if solved[f]:
-            last = f
-            for i in range(order):
-                real[f, i], imaginary[f, i] = roots[0, i], roots[1, i]
+                else:
+                    angle = 2 * np.pi * (i + 0.3) / order
+                    roots[0, i], roots[1, i] = 0.95 * np.cos(angle), 0.95 * np.sin(angle)
+            limit = _LIMITS[attempt]
+            solved[f] = _iterate(filters[f], order, roots, paired, count, limit, work, rough)
+            if solved[f]:
+                last = f if order == size else last
+                for i in range(order):
+                    real[f, i], imaginary[f, i] = roots[0, i], roots[1, i]
+                break
     return real, imaginary, solved
-
-
-@kernel()
-def _from_scratch(
-    coefficients: Matrix, roots: Matrix, work: Matrix, rough: NDArray[np.float32]
-) -> bool:
-    order = len(coefficients) - 1
-    for i in range(order):
-        angle = 2 * np.pi * (i + 0.3) / order
-        roots[0, i], roots[1, i] = 0.95 * np.cos(angle), 0.95 * np.sin(angle)
-    return _iterate(coefficients, roots, 0, order, 60, work, rough)
 
 
 @kernel()
@@ -150,17 +144,16 @@ def _arrange(real: Matrix, imaginary: Matrix, roots: Matrix) -> tuple[int, int]:
     order = len(real)
     paired = 0
     for i in range(order):
-        if imaginary[i] > _NEAR_AXIS:
-            roots[0, paired], roots[1, paired] = real[i], imaginary[i]
-            paired += 1
+        roots[0, paired], roots[1, paired] = real[i], imaginary[i]
+        paired += imaginary[i] > _NEAR_AXIS
     count = paired
     for i in range(order):
-        if abs(imaginary[i]) <= _NEAR_AXIS:
-            nudge = 0.004 if count % 2 else -0.003
-            roots[0, count], roots[1, count] = real[i] + nudge, imaginary[i] + nudge
-            count += 1
+        nudge = 0.004 if count % 2 else -0.003
+        roots[0, count], roots[1, count] = real[i] + nudge, imaginary[i] + nudge
+        count += abs(imaginary[i]) <= _NEAR_AXIS
     if paired + count != order:  # A pair lies on the boundary.
-        roots[0, :order], roots[1, :order] = real, imaginary
+        for i in range(order):
+            roots[0, i], roots[1, i] = real[i], imaginary[i]
         return 0, order
     return paired, count
 
@@ -168,6 +161,7 @@ def _arrange(real: Matrix, imaginary: Matrix, roots: Matrix) -> tuple[int, int]:
 @kernel(error_model="numpy", fastmath=_FAST)
 def _iterate(
     coefficients: Matrix,
+    order: int,
     roots: Matrix,
     paired: int,
     count: int,
@@ -176,42 +170,56 @@ def _iterate(
     rough: NDArray[np.float32],
 ) -> bool:
     """Refine the first `count` roots, and write the conjugates of the first `paired` after them."""
-    order = len(coefficients) - 1
     x, y = roots[0], roots[1]
-    px, py, dx, dy = work[0], work[1], work[2], work[3]
+    px, py, dx, dy, padded = work[0], work[1], work[2], work[3], work[4]
     # The other roots' pull only steers the step, so single precision is enough for it.
     fx, fy, sx, sy = rough[0], rough[1], rough[2], rough[3]
-    wide, tiny = (count + 7) // 8 * 8, np.float32(1e-30)
+    # Each pass over the roots takes four terms. Leading zeros and far-off roots fill the last four.
+    wide, terms = (count + 15) // 16 * 16, (order + 3) // 4 * 4
+    for k in range(terms + 1):
+        padded[k] = coefficients[k - terms + order] if k >= terms - order else 0.0
     largest = 1.0
     for _ in range(limit + 1):
         for i in range(paired):
             x[count + i], y[count + i] = x[i], -y[i]
         if largest < _LAST_STEP**2:
             # The roots add up to minus the first coefficient, unless two have found the same one.
-            return bool(abs(x[:order].sum() + coefficients[1]) + abs(y[:order].sum()) < 1e-7)
+            across, up = coefficients[1], 0.0
+            for i in range(order):
+                across, up = across + x[i], up + y[i]
+            return bool(abs(across) + abs(up) < 1e-7)
         for i in range(order):
             fx[i], fy[i] = x[i], y[i]
+        for i in range(order, terms):
+            fx[i] = 1e12
         for i in range(wide):
-            px[i], py[i], dx[i], dy[i], sx[i], sy[i] = 1.0, 0.0, 0.0, 0.0, 0.0, 0.0
-        for k in range(1, order + 1):
-            c = coefficients[k]
+            px[i], py[i], dx[i], dy[i], sx[i], sy[i] = padded[0], 0.0, 0.0, 0.0, 0.0, 0.0
+        for k in range(0, terms, 4):
+            four = padded[k + 1], padded[k + 2], padded[k + 3], padded[k + 4]
             for i in range(wide):
                 a, b, p, q, d, e = x[i], y[i], px[i], py[i], dx[i], dy[i]
-                dx[i], dy[i] = d * a - e * b + p, d * b + e * a + q
-                px[i], py[i] = p * a - q * b + c, p * b + q * a
-        for j in range(order):
-            ox, oy = fx[j], fy[j]
+                for c in four:
+                    d, e = d * a - e * b + p, d * b + e * a + q
+                    p, q = p * a - q * b + c, p * b + q * a
+                px[i], py[i], dx[i], dy[i] = p, q, d, e
+            xs, ys = (
+                (fx[k], fx[k + 1], fx[k + 2], fx[k + 3]),
+                (fy[k], fy[k + 1], fy[k + 2], fy[k + 3]),
+            )
             for i in range(wide):
-                u, v = fx[i] - ox, fy[i] - oy
-                inverse = np.float32(1) / (u * u + v * v + tiny)
-                sx[i] += u * inverse
-                sy[i] -= v * inverse
+                s, t = sx[i], sy[i]
+                for j in range(4):
+                    u, v = fx[i] - xs[j], fy[i] - ys[j]
+                    inverse = np.float32(1) / (u * u + v * v + np.float32(1e-30))
+                    s, t = s + u * inverse, t - v * inverse
+                sx[i], sy[i] = s, t
         largest = 0.0
-        for i in range(count):
+        for i in range(wide):
             # The step is p / (p' - p * pull).
             g, h = dx[i] - px[i] * sx[i] + py[i] * sy[i], dy[i] - px[i] * sy[i] - py[i] * sx[i]
             scale = 1 / (g * g + h * h)
             across, up = (px[i] * g + py[i] * h) * scale, (py[i] * g - px[i] * h) * scale
+            across, up = (across, up) if i < count else (0.0, 0.0)
             x[i] -= across
             y[i] -= up
             largest += across * across + up * up
@@ -232,7 +240,7 @@ def _select(
             square = real[f, i] ** 2 + imaginary[f, i] ** 2
             # The iteration leaves a real root a trace of an imaginary part.
             if imaginary[f, i] > 1e-8 and square > smallest and count < order // 2:
-                hertz = np.arctan2(imaginary[f, i], real[f, i]) * sr / (2 * np.pi)
+                hertz = (0.25 - np.arctan(real[f, i] / imaginary[f, i]) / (2 * np.pi)) * sr
                 if hertz > lowest:
                     place = count
                     while place and frequencies[f, place - 1] > hertz:

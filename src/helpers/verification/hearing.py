@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from helpers.audio.channels import Channel
 from helpers.audio.load import load_audio
 from helpers.errors import InputError
 from helpers.runtime.runner import Runner
 from helpers.runtime.workers import check_content
-from helpers.verification.repeats import fingerprint
+from helpers.verification.repeats import Print, fingerprint
 from helpers.verification.screening import Screened, listen
 from helpers.verification.system.embedding import cepstra
 from helpers.verification.system.model import embed, load_model
@@ -36,7 +35,7 @@ class Heard(NamedTuple):
     sha256: str
     seconds: float
     quality: Quality
-    fingerprint: NDArray[np.int8]
+    fingerprint: Print
     #: Why it cannot be compared on its own, and otherwise its voice.
     refusal: str | None
     voice: Voice | None

@@ -80,16 +80,8 @@ def performance(log10_lrs: ArrayLike, first: ArrayLike, second: ArrayLike) -> Pe
         raise InputError("first and second must each name one speaker for every pair")
     speakers = np.unique([first, second], return_inverse=True)[1].reshape(2, *np.shape(first))
     values, same = checked_trials(log10_lrs, speakers[0] == speakers[1])
-    levels, places = np.unique(values, return_inverse=True)
-    costs = _costs(levels)
-    reached = np.searchsorted(levels, np.log10(MISLEADING))
-
-    def measures(targets: Vector, impostors: Vector) -> list[float]:
-        shares = [impostors[start:].sum() / impostors.sum() for start in reached]
-        merged = _merged(targets, impostors)
-        return [_eer(*merged), _cllr(costs, targets, impostors), _cllr_min(*merged), *shares]
-
-    whole, *drawn = (measures(*each) for each in _resampled(places, same, *speakers))
+    costs = _costs(values)
+    whole, *drawn = _resampled(values, same, np.where(same, *costs), *speakers)
     spread = np.array(drawn or [whole])
     found = [
         Estimate(float(value), float(own.std()), min(low, value), max(high, value), len(own))
@@ -155,31 +147,34 @@ def draw_speakers(count: int, resamples: int) -> NDArray[np.float64]:
 
 
 def _resampled(
-    places: Rows, same: Marks, first: Rows, second: Rows
-) -> Iterator[tuple[Vector, Vector]]:
-    """Yield the tally of the trials, and then that of each resample with both kinds of pair."""
-    count, size = int(max(first.max(), second.max())) + 1, places.max() + 1
-    order = np.argsort(places, kind="stable")
-    own, others = order[same[order]], order[~same[order]]
-    (speaker, at), (one, other, apart) = (
-        (first[own], places[own]),
-        (first[others], second[others], places[others]),
+    log10_lrs: Vector, same: Marks, costs: Vector, first: Rows, second: Rows
+) -> Iterator[list[float]]:
+    """Yield the measures of the trials, and then those of each resample with both kinds of pair."""
+    levels, targets, impostors = tally(log10_lrs, same)
+    # A run of ratios that only one kind of pair has can be one bin: EER and Cllr-min are the same.
+    kinds, reached = (targets > 0) + 2 * (impostors > 0), np.log10(MISLEADING)
+    edges = levels[(kinds == 3) | (np.diff(kinds, prepend=0) != 0)]
+    edges = np.union1d(edges, reached)
+    count, bins = (
+        int(max(first.max(), second.max())) + 1,
+        np.searchsorted(edges, log10_lrs, "right"),
     )
+    # The pairs of two speakers within a bin rise and fall together.
+    keys = ((bins - 1) * count + np.minimum(first, second)) * count + np.maximum(first, second)
+    groups, places, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    at, one, other = groups // count**2, groups // count % count, groups % count
+    table = np.bincount(places, costs), sizes.astype(np.float64), at, one, other
+    own, apart = ([column[marked] for column in table] for marked in (one == other, one != other))
     for drawn in [np.ones(count), *draw_speakers(count, _RESAMPLES)]:
         # A speaker drawn twice brings their own pairs twice, and is no impostor to themselves.
-        targets = np.bincount(at, drawn[speaker], size)
-        impostors = np.bincount(apart, drawn[one] * drawn[other], size)
+        sides = (own, drawn[own[3]]), (apart, drawn[apart[3]] * drawn[apart[4]])
+        targets, impostors = (np.bincount(side[2], n * side[1], len(edges)) for side, n in sides)
         if targets.any() and impostors.any():
-            yield np.asarray(targets, np.float64), np.asarray(impostors, np.float64)
-
-
-def _merged(targets: Vector, impostors: Vector) -> tuple[Vector, Vector]:
-    """Merge runs of scores that only impostors have, which changes neither EER nor Cllr-min."""
-    held = np.flatnonzero(targets > 0)
-    starts = np.unique(np.r_[0, held, held[held + 1 < len(targets)] + 1])
-    targets, impostors = np.add.reduceat(targets, starts), np.add.reduceat(impostors, starts)
-    used = targets + impostors > 0
-    return targets[used], impostors[used]
+            cost = sum(n @ side[0] / (n @ side[1]) for side, n in sides) / 2
+            shares = [impostors[edges >= level].sum() / impostors.sum() for level in reached]
+            used = targets + impostors > 0
+            tallied = targets[used], impostors[used]
+            yield [_eer(*tallied), cost, _cllr_min(*tallied), *shares]
 
 
 def _eer(targets: Vector, impostors: Vector) -> float:

@@ -67,7 +67,7 @@ def read_reference(
     ignored |= {f.name: h.refusal for f, h in zip(files, heard, strict=True) if h.refusal}
     usable = [(file, each) for file, each in zip(files, heard, strict=True) if each.voice]
 
-    for row, origin in _repeats([each for _, each in usable], case).items():
+    for row, origin in _repeats([each for _, each in usable], case, runner).items():
         file = usable[row][0]
         if origin is None:
             why = "its speaker has a recording that is being compared"
@@ -125,13 +125,14 @@ def _repeated(speakers: Sequence[str]) -> int:
     return sum(count > 1 for count in Counter(speakers).values())
 
 
-def _repeats(own: list[Heard], case: Sequence[Heard]) -> dict[int, int | None]:
+def _repeats(own: list[Heard], case: Sequence[Heard], runner: Runner) -> dict[int, int | None]:
     """Return, by row, an earlier row that it repeats, or None if it repeats one of the case's."""
     if len(own) < 2:
         return {}
     voices = [each.voice for each in own if each.voice]
     prints, (first, second) = [each.fingerprint for each in own], all_pairs(len(own), "")
-    marked = find_repeats(prints, first, second, weigh(voices, first, second, widest=0).score)
+    scores = weigh(voices, first, second, widest=0).score
+    marked = find_repeats(prints, first, second, scores, runner)
     found: dict[int, int | None] = dict(np.column_stack([second, first])[marked].tolist())
     rows = np.arange(len(own))
     for each in case:

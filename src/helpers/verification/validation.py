@@ -63,7 +63,9 @@ def validate_trials(
     voices, places = [each.voice for each in heard if each.voice], np.cumsum(usable) - 1
     fitted = reference.recalibrations if reference else ()
     ratios = weigh(voices, places[first], places[second], fitted)
-    repeats = find_repeats([each.fingerprint for each in heard], first, second, ratios.score)
+    repeats = find_repeats(
+        [each.fingerprint for each in heard], first, second, ratios.score, runner
+    )
     log10_lrs, names = np.where(repeats, 0, ratios.log10_lr), [file.name for file in files]
     seconds = np.array([each.quality.net_speech for each in heard])
     scores = pd.DataFrame(

@@ -139,19 +139,22 @@ def measure_speech(samples: Vector) -> Speech:
 
 def _filter_power(samples: Vector) -> tuple[Floats, int]:
     """Return each frame's pre-emphasised power in each filter, and where the first starts."""
-    peak = int(np.abs(samples).argmax())
+    peak = min(samples.argmax(), samples.argmin(), key=lambda n: (-abs(samples[n]), n))
     # The frames are placed from the peak, so silence added in front moves none of them.
-    lead = 3 * FRAME + -peak % HOP
-    rise = (samples[1:] - 0.97 * samples[:-1]).astype(np.float32) / np.float32(samples[peak] or 1)
-    frames = sliding_window_view(np.pad(rise, (lead, 3 * FRAME)), FRAME)[::HOP]
+    lead, scale = 3 * FRAME + -int(peak) % HOP, np.float32(samples[peak] or 1)
     window = np.hanning(FRAME).astype(np.float32)
     filters = triangles(_EDGES, fft.rfftfreq(_FFT, 1 / RATE)).astype(np.float32)
     filters /= filters.sum(axis=0)
-    power = np.empty((len(frames), len(CENTRES)), np.float32)
-    for i in range(0, len(frames), _BLOCK):
-        block = frames[i : i + _BLOCK]
+    power = np.empty(((lead + len(samples) - 1 + 2 * FRAME) // HOP + 1, len(CENTRES)), np.float32)
+    for i in range(0, len(power), _BLOCK):
+        rows, first = power[i : i + _BLOCK], i * HOP - lead
+        padded = np.zeros((len(rows) - 1) * HOP + FRAME, np.float32)
+        part = samples[max(first, 0) : first + len(padded) + 1]
+        rise = (part[1:] - 0.97 * part[:-1]).astype(np.float32) / scale
+        padded[max(-first, 0) :][: len(rise)] = rise
+        block = sliding_window_view(padded, FRAME)[::HOP]
         block = (block - block.mean(axis=1, keepdims=True)) * window
-        power[i : i + _BLOCK] = np.abs(fft.rfft(block, _FFT)) ** 2 @ filters
+        rows[:] = np.abs(fft.rfft(block, _FFT)) ** 2 @ filters
     return power, -lead
 
 
@@ -183,8 +186,11 @@ def _emphasis() -> Vector:
 
 def _noise(power: Floats, sounding: NDArray[np.bool_]) -> Floats:
     """Estimate each filter's steady noise from its quietest moments, digital silence aside."""
-    smooth = uniform_filter1d(power, 8, axis=0, mode="nearest")[sounding]
-    return np.asarray(2 * np.maximum(np.percentile(smooth, 5, axis=0), 0), np.float32)
+    # A few filters at a time, so that a long recording is not copied whole.
+    parts = np.array_split(power, min(1 + len(power) // 50_000, 20), axis=1)
+    smooth = (uniform_filter1d(part, 8, axis=0, mode="nearest")[sounding] for part in parts)
+    quietest = np.concatenate([np.percentile(part, 5, axis=0) for part in smooth])
+    return np.asarray(2 * np.maximum(quietest, 0), np.float32)
 
 
 def _bandwidth(mean: Floats, noise: Floats) -> tuple[float, float]:
