@@ -36,11 +36,7 @@ format: setup
 	$(BIN)/jupyter-nbconvert --log-level=WARN --clear-output notebooks/*.ipynb
 
 benchmark: setup
-	$(BIN)/python benchmarks/kernels.py --save
-	$(BIN)/python benchmarks/formants.py --save
-	$(BIN)/python benchmarks/study.py --save
-	$(BIN)/python benchmarks/compare.py --save
-	$(BIN)/python benchmarks/build.py --save
+	$(BIN)/python benchmarks/run.py --save $(PARTS)
 
 .venv/.synced: pyproject.toml uv.lock | $(UV)
 	"$(UV)" sync --frozen

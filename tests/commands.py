@@ -4,6 +4,7 @@ import io
 import os
 import subprocess
 import sys
+import time
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
@@ -36,6 +37,8 @@ def speakerbook(*words, status=0):
     out, err = io.StringIO(), io.StringIO()
     with (
         patch("sys.argv", ["speakerbook", *map(str, words)]),
+        patch.dict(os.environ),
+        patch("signal.signal"),
         joblib.parallel_config("sequential"),
         redirect_stdout(out),
         redirect_stderr(err),
@@ -44,3 +47,10 @@ def speakerbook(*words, status=0):
         cli.main()
     assert stop.value.code == status, err.getvalue()
     return out.getvalue(), err.getvalue()
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)

@@ -1,7 +1,6 @@
 import importlib
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -76,13 +75,8 @@ def git():
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        candidates = [
-            playwright.chromium.executable_path,
-            *map(shutil.which, ("chromium", "google-chrome", "chromium-browser")),
-        ]
-        found = [path for path in candidates if path and Path(path).exists()]
-        if not found:
+        launched = importlib.import_module("pages").launch(playwright)
+        if not launched:
             pytest.skip("no Chromium: put it on PATH, or run `playwright install chromium`")
-        launched = playwright.chromium.launch(executable_path=found[0], args=["--disable-quic"])
         yield launched
         launched.close()

@@ -1,11 +1,18 @@
 """What every page of a built site must do in a browser."""
 
+import json
+import os
 import re
+import shutil
+import subprocess
+import tempfile
 import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
+from commands import BIN, wait_until
 from playwright.sync_api import expect
 
 DRAWN = ".point, .js-line, .violin, .hm image"
@@ -64,6 +71,51 @@ def visit(browser, base, path, **options):
         expect(page.locator("figure.explore:not([data-state])")).to_have_count(0, timeout=60_000)
         yield page
     assert not faults
+
+
+def launch(playwright):
+    """Start Chromium, or return None if there is none."""
+    candidates = [
+        playwright.chromium.executable_path,
+        *map(shutil.which, ("chromium", "google-chrome", "chromium-browser")),
+    ]
+    for path in candidates:
+        if path and Path(path).exists():
+            return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+    return None
+
+
+@contextmanager
+def in_jupyter_lab(browser, notebook, **variables):
+    """Open and run a notebook, on loopback, with its own settings and nothing that calls out."""
+    command = [
+        BIN / "jupyter-lab",
+        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
+        "--log-level=ERROR",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    with tempfile.TemporaryDirectory() as home:
+        settings = Path(home, "lab/user-settings/@jupyterlab/notebook-extension")
+        settings.mkdir(parents=True)
+        # Otherwise only the cells in view are drawn.
+        (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+        variables |= {f"JUPYTER_{kind}_DIR": home for kind in ("CONFIG", "DATA", "RUNTIME")}
+        environment = os.environ | {name: str(value) for name, value in variables.items()}
+        with subprocess.Popen(command, cwd=notebook.parent, env=environment) as server:
+            try:
+                wait_until(lambda: list(Path(home).glob("jpserver-*-open.html")))
+                (info,) = (json.loads(p.read_bytes()) for p in Path(home).glob("jpserver-*.json"))
+                path = f"lab/tree/{notebook.name}?token={info['token']}"
+                with visit(browser, f"http://127.0.0.1:{info['port']}", path) as page:
+                    session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
+                    page.wait_for_function(f"{session}?.kernel?.status == 'idle'", timeout=60_000)
+                    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+                    page.locator(".jp-OutputArea").get_by_role("slider").first.wait_for()
+                    yield page
+            finally:
+                server.terminate()
 
 
 def check_reading(page):

@@ -10,6 +10,7 @@ import helpers
 from helpers import InputError, graph_metrics, visibility_communities, visibility_matrix
 from helpers.graphs.adjacency import from_matrix, to_matrix
 from helpers.graphs.communities import find_communities
+from helpers.graphs.sight import ROUNDING
 
 SHAPES = {
     "noise": lambda i, rng: rng.normal(size=len(i)),
@@ -51,6 +52,23 @@ def test_long_series_get_the_dense_solvers_communities(shape):
     labels = visibility_communities(values)
     ours = [set(np.flatnonzero(labels == label).tolist()) for label in range(labels.max() + 1)]
     assert ours == definitions.communities(visibility_matrix(values))[0]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("scale", [1, 0.1])
+def test_passing_over_hidden_stretches_changes_no_link_or_degree(shape, scale):
+    values = scale * series(shape, 1300) + 0.0
+    y = values - values[0] * (values == values.round()).all()
+    y /= 2.0 ** np.frexp(np.abs(y).max())[1]
+    linked = np.zeros((len(y), len(y)), bool)
+    for a in range(len(y) - 1):  # The documented rule, on every pair.
+        per_step = 1 / np.arange(1, len(y) - a)
+        slopes = (y[a + 1 :] - y[a]) * per_step
+        margins = ROUNDING * (np.abs(y[a + 1 :]) + len(y) * np.abs(slopes)) * per_step
+        linked[a, a + 1 :] = slopes > np.r_[-np.inf, np.maximum.accumulate(slopes + margins)[:-1]]
+    linked |= linked.T
+    np.testing.assert_array_equal(visibility_matrix(values), linked)
+    np.testing.assert_array_equal(helpers.visibility_degrees([values])[0], linked.sum(axis=1))
 
 
 def test_communities_of_any_graph_follow_the_definition():

@@ -18,6 +18,7 @@ from helpers.identification.selection import rank_communities, select_representa
 from helpers.identification.splits import TooFewSegments, Vectors, combine, split_segments
 from helpers.identification.spread import spectral_spread
 from helpers.identification.study import Study
+from helpers.identification.trees import forest_votes
 from helpers.runtime.runner import Runner
 from helpers.settings import DEPTHS, METRICS, PARTS
 
@@ -124,6 +125,39 @@ def test_each_grid_cell_is_the_largest_forest_cut_down():
         ]
         expected = (np.cumsum(shares, axis=0).argmax(axis=2) == validation.y).mean(axis=1)
         np.testing.assert_array_equal(grid.loc[depth], expected[4::5])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_trees_are_scikit_learns_whatever_ties_and_constants_the_features_have(seed):
+    rng = np.random.default_rng(seed)
+    count, width, speakers = rng.integers([20, 1, 2], [400, 30, 9])
+    y = rng.permutation(np.arange(2 * count) % speakers)
+    X = rng.normal(0.5 * y[:, None], 1, (2 * count, width))
+    # Distinct values, ties, steps too fine to split on, and columns that never vary.
+    X = np.where(rng.random(width) < 0.3, X, X.round() * rng.choice([1, 7e-8, 0], width))
+    train, rows = Vectors(X[:count].astype(np.float32), y[:count]), X[count:].astype(np.float32)
+    depth = rng.integers(1, 16)
+    *_, votes = forest_votes(train, rows, [depth], 8, seed)
+    peer = RandomForestClassifier(8, max_depth=depth, random_state=seed).fit(*train)
+    np.testing.assert_array_equal(votes[0][:, peer.classes_] / 8, peer.predict_proba(rows))
+
+
+def test_a_stump_cuts_where_the_gini_impurity_is_least():
+    x, y = np.random.default_rng(0).normal(size=60).astype(np.float32), np.arange(60) % 3
+    x += y
+    own = np.random.RandomState(5).randint(2**31 - 1)
+    drawn = np.random.RandomState(own).randint(0, 60, 60)
+
+    def sides(cut):
+        return [
+            np.bincount(y[drawn][side], minlength=3) for side in (x[drawn] <= cut, x[drawn] > cut)
+        ]
+
+    values = np.unique(x[drawn]).astype(float)
+    cuts = (values[1:] + values[:-1]) / 2
+    cut = min(cuts, key=lambda cut: sum(n.sum() - n @ n / n.sum() for n in sides(cut)))
+    (votes,) = forest_votes(Vectors(x[:, None], y), x[:, None], [1], 1, 5)
+    np.testing.assert_allclose(votes[0], np.array([n / n.sum() for n in sides(cut)])[1 * (x > cut)])
 
 
 def test_the_grid_agrees_with_grid_search_cv():

@@ -4,8 +4,11 @@ import ast
 from pathlib import Path
 
 import jupytext
+import pandas as pd
 import pytest
 
+import helpers
+from helpers.cli import app
 from helpers.publishing.notebooks import cells_of, chapter_names, declared_parameters
 from helpers.runtime.files import PACKAGE
 
@@ -86,3 +89,13 @@ def test_a_notebook_is_paired_has_no_output_and_checks_its_parameters(name):
     opened = {"corpus", "folder", "out", "channel", "questioned", "known", "reference", "trials"}
     opened |= {"lpc_order"} if declared_parameters(notebook).get("lpc_order") == "None" else set()
     assert all(f"{parameter}={parameter}" in "".join(checks) for parameter in parameters - opened)
+
+
+def test_the_stored_speeds_cover_every_function_command_and_chapter():
+    table = pd.read_csv(ROOT / "data/results/speed.csv")
+    timed = {work.replace(",", "").split()[0] for work in table["Work"]}
+    assert {name for name in helpers.__all__ if name.islower()} <= timed
+    assert {command.callback.__name__ for command in app.registered_commands} <= timed
+    for section in ("notebooks", "live sliders", "static sliders"):
+        names = table["Work"][table["Section"] == section]
+        assert [f"notebooks/{name}" for name in names] == chapter_names(ROOT)

@@ -1,57 +1,19 @@
 """The notebooks under a kernel: in JupyterLab, and through papermill."""
 
-import json
-import os
 import shutil
-import subprocess
-import time
+from pathlib import Path
 
 import jupytext
 import nbformat
 import pages
-import pytest
-from commands import BIN, ROOT, run
+from commands import ROOT, run
 from playwright.sync_api import expect
 
 NOTEBOOK = ROOT / "notebooks" / "source_filter.ipynb"
 
 
-@pytest.fixture
-def lab(tmp_path):
-    """Start JupyterLab on loopback, with its own settings and nothing that would call out."""
-    shutil.copy(NOTEBOOK, tmp_path)
-    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
-    command = [
-        BIN / "jupyter-lab",
-        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    environment = os.environ | dict.fromkeys(folders, str(tmp_path / ".jupyter"))
-    with subprocess.Popen(command, cwd=tmp_path, env=environment) as server:
-        try:
-            deadline = time.monotonic() + 60
-            while not list(tmp_path.glob(".jupyter/jpserver-*-open.html")):
-                assert server.poll() is None and time.monotonic() < deadline
-                time.sleep(0.1)
-            (info,) = (
-                json.loads(path.read_bytes()) for path in tmp_path.glob(".jupyter/jpserver-*.json")
-            )
-            yield f"http://127.0.0.1:{info['port']}", info["token"]
-        finally:
-            server.terminate()
-
-
-def test_a_live_slider_changes_its_figure_and_sound_in_jupyterlab(browser, lab):
-    base, token = lab
-    tall = {"width": 1200, "height": 6000}  # JupyterLab draws only the cells in view.
-    with pages.visit(
-        browser, base, f"lab/tree/{NOTEBOOK.name}?token={token}", viewport=tall
-    ) as page:
-        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-        page.wait_for_function(f"{kernel}?.status == 'idle'", timeout=60_000)
-        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+def test_a_live_slider_changes_its_figure_and_sound_in_jupyterlab(browser, tmp_path):
+    with pages.in_jupyter_lab(browser, Path(shutil.copy(NOTEBOOK, tmp_path))) as page:
         cell = page.locator(".jp-CodeCell", has=page.get_by_role("slider")).first
         curve, player = cell.locator(".js-line").first, cell.locator("audio")
         shape, sound = curve.get_attribute("d"), player.get_attribute("src")

@@ -1,23 +1,24 @@
 import os
+import pickle
 import shutil
 import subprocess
 import sys
-import uuid
 from types import SimpleNamespace
 
 import filelock
+import jobs
 import numpy as np
+import pandas as pd
 import pytest
+import threadpoolctl
+from jobs import fresh
 
+from helpers import InputError
 from helpers.runtime import libraries
 from helpers.runtime.files import PACKAGE
+from helpers.runtime.keys import call_key
 from helpers.runtime.runner import Runner
 from helpers.runtime.writing import write_whole
-
-
-def fresh(*arguments):
-    """Return something new at each call, which shows when a result was computed again."""
-    return uuid.uuid4()
 
 
 def test_results_are_filed_by_content(tmp_path):
@@ -30,6 +31,22 @@ def test_results_are_filed_by_content(tmp_path):
     assert again == a
     assert runner.map(fresh, [(np.zeros(3), 1), (np.ones(3), 2)], "x") == [c, b]
     assert seen == [("x", done, 3) for done in range(4)]
+
+
+def test_a_key_follows_every_value_label_and_type_but_not_the_layout_in_memory():
+    def key(value):
+        return call_key(fresh, (value,))
+
+    array = np.arange(6.0).reshape(2, 3)
+    table = pd.DataFrame(array, columns=list("abc")).assign(name=["x", "y"])
+    assert key(array) == key(np.asfortranarray(array)) == key(np.repeat(array, 2, axis=1)[:, ::2])
+    assert key([array, array]) == key([array, array.copy()])
+    assert key(table) == key(pickle.loads(pickle.dumps(table))) == key(pd.DataFrame(dict(table)))
+    others = [array, array.T, array.reshape(3, 2), array.view(int), array + 1e-15, array.tolist()]
+    others += [table, table.assign(name=["x", "z"]), table.rename(columns={"a": "A"})]
+    others += [table.set_axis([1, 2]), table.rename_axis("row"), table[["b", "a", "c", "name"]]]
+    others += [table["a"], np.array(["a", "b"]), np.array(["a", "c"]), np.array([]), 1, 1.0, True]
+    assert len(set(map(key, others))) == len(others)
 
 
 @pytest.mark.parametrize(
@@ -81,6 +98,41 @@ def test_workers_keep_the_order_of_the_jobs():
     assert Runner(workers=2).map(pow, [(n, 2) for n in range(20)], "x") == [
         n * n for n in range(20)
     ]
+
+
+def test_a_job_gets_one_thread_so_that_even_its_rounding_is_the_same_with_any_workers():
+    work = [(n,) for n in range(4)]
+    with threadpoolctl.threadpool_limits(2):
+        for workers in (1, 2, 1):
+            assert Runner(workers=workers).map(jobs.threads, work, "x") == [{1}] * 4
+        sums = [Runner(workers=n).map(jobs.long_sum, work, "x") for n in (1, 2)]
+        assert jobs.threads(0) == {2}
+    assert sums[0] == sums[1]
+
+
+def test_only_a_new_or_changed_file_is_read_again_wherever_the_folder_is(tmp_path):
+    runner, folder = Runner(tmp_path / "cache"), tmp_path / "here"
+    folder.mkdir()
+    for name in "abc":
+        (folder / name).write_text(name)
+    a, b, _ = runner.map_files(jobs.read, sorted(folder.iterdir()), "x")
+    folder = folder.rename(tmp_path / "there")
+    for name in "cd":
+        (folder / name).write_text(name.upper())
+    *kept, c, d = runner.map_files(jobs.read, sorted(folder.iterdir()), "x")
+    assert (kept, c[0], d[0]) == ([a, b], "C", "D")
+
+
+def test_every_bad_file_is_named_and_no_fault_is_remembered(tmp_path):
+    paths = [tmp_path / name for name in ("good", "one", "twin", "missing")]
+    for path, text in zip(paths, ("good", "bad", "bad"), strict=False):
+        path.write_text(text)
+    with pytest.raises(InputError) as error:
+        Runner(tmp_path / "cache").map_files(jobs.read, paths, "x")
+    assert str(error.value).splitlines() == [f"{path}: it is bad" for path in paths[1:]]
+    with pytest.raises(InputError, match="good: it changed during the run"):
+        Runner(tmp_path / "cache").map_files(jobs.meddle, paths[:1], "x")
+    assert len(list(tmp_path.glob("cache/*/*"))) == 1
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_no_part(tmp_path):

@@ -145,7 +145,7 @@ def _decode_track(
             if rate != sr:
                 resampler = resampler or soxr.ResampleStream(rate, sr, channels)
                 samples = resampler.resample_chunk(samples)
-            kind = np.float64 if channels == 1 else np.float32
+            kind: type[np.floating] = np.float64 if channels == 1 else np.float32
             stored += samples.astype(kind).tobytes()
     except av.FFmpegError as error:
         raise InputError(f"it is damaged or cut short (FFmpeg: {error.strerror})") from None

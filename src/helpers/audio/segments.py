@@ -108,7 +108,7 @@ def check_silence(silence_db: float) -> None:
 
 def _gated(sound: Vector, pauses: Vector | None, sr: int) -> Vector:
     offset = sound.mean()
-    centred = sound - offset
+    centred: Vector = sound - offset
     if pauses is not None:
         gate(centred, pauses - offset, sr)
     return centred

@@ -53,7 +53,7 @@ def _count(rows: Vector, degrees: NDArray[np.int64]) -> None:
         for base in range(0, n, 64):
             right = degrees[row, 1, base : base + 64]
             for k in range(_sweep(landscape, base, points, words)):
-                word, seen = words[k], 0
+                word, seen = words[k], np.int64(0)
                 for a in range(len(right)):
                     sees = np.int64(word >> np.uint64(a) & one)
                     right[a] += sees

@@ -56,7 +56,8 @@ def forest_votes(
 
 def _cells(train: Vectors, speakers: int) -> _Cells:
     columns = np.ascontiguousarray(train.X.T, np.float32)
-    cells = _Cells(*(np.empty(columns.shape, kind) for kind in (np.uint32, np.float32, np.uint32)))
+    of = np.empty(columns.shape, np.uint32)
+    cells = _Cells(of, np.empty_like(columns), np.empty_like(of))
     for feature, column in enumerate(columns):
         values, ranks = np.unique(column, return_inverse=True)
         pairs, cells.of[feature] = np.unique(ranks * speakers + train.y, return_inverse=True)
@@ -107,7 +108,7 @@ def _grow(
         best, chosen, threshold = -np.inf, -1, 0.0
         known, undrawn, draws, wasted = constant, len(features), 0, 0
         splittable = kinds > 1 and depth < depths[-1]
-        while splittable and undrawn > constant and (draws < tried or chosen < 0):
+        while splittable and undrawn > constant and (draws < tried or undrawn == len(features)):
             draws += 1
             place = wasted + _random(state) % (undrawn - (constant - known) - wasted)
             if place < known:
@@ -115,14 +116,13 @@ def _grow(
                 continue
             place += constant - known
             feature = features[place]
-            purity, cut = _best_cut(
+            varies, purity, cut = _best_cut(
                 cells, feature, inside, weights, totals, weight, squares, moved, tally, marks
             )
             for speaker in present[:kinds]:
                 moved[speaker] = 0
             if purity > best:
                 best, chosen, threshold = purity, feature, cut
-            varies = purity > -np.inf
             undrawn -= varies
             target = undrawn if varies else constant
             constant += not varies
@@ -160,21 +160,21 @@ def _best_cut(
     moved: Counts,
     tally: Counts,
     marks: NDArray[np.uint64],
-) -> tuple[float, float]:
-    """Return minus the least Gini impurity, by weight, that a cut on one feature leaves, and where.
+) -> tuple[bool, float, float]:
+    """Say whether a feature varies, and return the purity that its best cut leaves, and the cut.
 
-    It is minus infinity if the feature does not vary. `tally` and `marks` are left as zeros.
+    Purity is minus the Gini impurity, by weight. `tally` and `marks` are left as zeros.
     """
     of, values, speakers = cells.of[feature], cells.values[feature], cells.speakers[feature]
     one, low, high = np.uint64(1), len(marks), 0
     for vector in inside:
         cell = of[vector]
         if not tally[cell]:
-            word = np.int64(cell) >> 6
+            word: int = np.int64(cell) >> 6  # type: ignore[assignment]
             marks[word] |= one << np.uint64(cell & 63)
             low, high = min(low, word), max(high, word)
         tally[cell] += weights[vector]
-    best, cut, before = -np.inf, 0.0, np.float32(0)
+    best, cut, least, before = -np.inf, 0.0, np.float32(0), np.float32(0)
     left = left_squares = 0
     for word in range(low, high + 1):
         while marks[word]:
@@ -182,6 +182,7 @@ def _best_cut(
             marks[word] &= marks[word] - one
             cell = np.uint64(64 * word) + lowest
             value, speaker, step = values[cell], speakers[cell], tally[cell]
+            least = least if left else value
             if left and value > before + _TIE:
                 right = weight - left
                 purity = -right * (1 - squares / right**2) - left * (1 - left_squares / left**2)
@@ -191,7 +192,7 @@ def _best_cut(
             squares -= step * (2 * (totals[speaker] - moved[speaker]) - step)
             moved[speaker] += step
             left, before, tally[cell] = left + step, value, 0
-    return best, cut
+    return bool(before > least + _TIE), best, cut
 
 
 @kernel()

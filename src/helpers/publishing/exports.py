@@ -1,7 +1,10 @@
 """Tables for a spreadsheet, and segment times for Praat."""
 
+import csv
+import io
 from collections import Counter
 from pathlib import PurePosixPath
+from typing import Any
 
 import pandas as pd
 
@@ -9,16 +12,32 @@ from helpers.identification.extraction import Extraction
 from helpers.identification.features import BANDS, MEL_CEPSTRA, Takes
 
 _PARTS = ("start", "middle", "end")
+_CELLS = 500_000
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """Write a table in UTF-8, with an apostrophe before text that would run as a formula."""
-    safe = table.copy()
-    for name in table.select_dtypes(exclude=["number", "bool"]):
-        safe[name] = table[name].astype(str).str.replace(r"^(?=\s*[=+\-@])", "'", regex=True)
-    text = safe.to_csv(index=False, lineterminator="\r\n", float_format="%.8g")
+    file, rows = io.StringIO(), max(_CELLS // len(table.columns), 1)
+    writer = csv.writer(file)
+    writer.writerow(table.columns)
+    # pandas takes four times as long over the million rows of a large validation.
+    for start in range(0, len(table), rows):
+        columns = (_cells(column) for _, column in table.iloc[start : start + rows].items())
+        writer.writerows(zip(*columns, strict=True))
+    text = file.getvalue()
     # Excel needs the byte-order mark to read accents.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def _cells(column: "pd.Series[Any]") -> list[Any]:
+    values = column.tolist()
+    if column.dtype.kind == "f":
+        return [f"{value:.8g}" if value == value else "" for value in values]
+    if column.dtype.kind in "iub":
+        return values
+    texts = {value: "" if pd.isna(value) else str(value) for value in set(values)}
+    safe = {v: "'" * text.lstrip().startswith(tuple("=+-@")) + text for v, text in texts.items()}
+    return [safe[value] for value in values]
 
 
 def feature_table(takes: Takes) -> pd.DataFrame:

@@ -7,6 +7,8 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
+from helpers.publishing.speeds import Growth, Speeds
+
 _ASSETS = (
     Path(str(files("plotly") / "package_data" / "plotly.min.js")),
     *(Path(__file__).parent / "static" / name for name in ("explore.js", "speakerbook.css")),
@@ -16,6 +18,8 @@ _ASSETS = (
 def setup(app: Sphinx) -> dict[str, Any]:
     """Register with Sphinx."""
     app.add_css_file("speakerbook.css", priority=900)
+    app.add_directive("speeds", Speeds)
+    app.add_directive("growth", Growth)
     app.connect("builder-inited", _prepare, priority=100)
     app.connect("html-page-context", _add_scripts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

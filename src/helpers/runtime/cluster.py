@@ -26,6 +26,8 @@ def connect(address: str, notify: Callable[[str], None]) -> Iterator["Cluster"]:
             "--scheduler needs the dask extra; in a checkout, run: pip install '.[dask]'"
         ) from None
     try:
+        if not address:  # Dask would start a cluster of its own.
+            raise ValueError("give one such as tcp://head:8786")
         client = Client(address, timeout=PATIENCE[0], set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address!r}: {error}") from None

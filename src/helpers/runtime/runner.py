@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from helpers.errors import InputError, some
 from helpers.runtime.cache import recall, remember, tidy
 from helpers.runtime.code import computing_version, essentials
+from helpers.runtime.keys import call_key
 from helpers.runtime.workers import Fault, Job, content_digest, on_file, start_worker
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ class Runner:
         The function must be one of this package's, since no other code is part of the key. For
         quick jobs, `seconds` is a guess at the time of one.
         """
-        keyed = [Job(_key(function, job), function, job) for job in jobs]
+        keyed = [Job(call_key(function, job), function, job) for job in jobs]
         return self._results(keyed, label, lambda job: seconds)
 
     def map_files(
@@ -60,11 +61,11 @@ class Runner:
 
         One error names all the files for which the function raises an `InputError`.
         """
-        shared, jobs, sizes = _key(function, arguments), [], {}
+        shared, jobs, sizes = call_key(function, arguments), [], {}
         for path in paths:
             digest = content_digest(path)
             # FFmpeg takes the ending as a hint of the format.
-            key = joblib.hash(f"{shared} {digest or path!r} {path.suffix!r}", "sha1")
+            key = call_key(on_file, (shared, digest or path, path.suffix))
             jobs.append(Job(key, on_file, (function, path.absolute(), digest, *arguments)))
             sizes[key] = path.stat().st_size if digest else 0
         results = self._results(jobs, label, lambda job: sizes[job.key] / _BYTES_A_SECOND)
@@ -121,7 +122,3 @@ def check_alike(ours: frozenset[str], theirs: frozenset[str]) -> None:
     if ours != theirs:
         there, here = (", ".join(sorted(each)) or "none" for each in (theirs - ours, ours - theirs))
         raise InputError(f"a worker has {there} where this machine has {here}; install them alike")
-
-
-def _key(function: Callable[..., Any], arguments: tuple[Any, ...]) -> str:
-    return str(joblib.hash((function.__module__, function.__qualname__, arguments), "sha1"))

@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from helpers.errors import InputError
 from helpers.runtime.code import essentials
@@ -34,7 +34,7 @@ class Job(NamedTuple):
 
     def __call__(self) -> tuple[str, Any, frozenset[str] | None]:
         """Return the key, the result, and the `essentials` of the process that computed it."""
-        _use_one_thread(len(sys.modules))
+        _thread_pools(len(sys.modules)).limit(limits=1)  # A sum's rounding follows its threads.
         return self.key, self.function(*self.arguments), essentials()
 
 
@@ -80,6 +80,6 @@ def start_worker(parent: int) -> None:
 
 
 @lru_cache(1)
-def _use_one_thread(modules: int) -> None:
-    """A sum's rounding follows its threads. Any import may have brought another pool of them."""
-    threadpool_limits(1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    """Search for them again only after an import, which may have brought another."""
+    return ThreadpoolController()

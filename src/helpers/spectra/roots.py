@@ -119,7 +119,7 @@ def _aberth(filters: Matrix) -> tuple[Matrix, Matrix, NDArray[np.bool_]]:
             order -= 1
         # Start from the last frame's roots, then from where that led, and then from a circle.
         for attempt in range(0 if last >= 0 and order == size else 2, 3):
-            paired, count = np.int64(0), order
+            paired, count = order - order, order  # Numba would compile apart for a literal 0.
             if attempt == 0:
                 paired, count = _arrange(real[last], imaginary[last], roots)
             for i in range(order if attempt else 0):

@@ -81,7 +81,7 @@ def performance(log10_lrs: ArrayLike, first: ArrayLike, second: ArrayLike) -> Pe
     speakers = np.unique([first, second], return_inverse=True)[1].reshape(2, *np.shape(first))
     values, same = checked_trials(log10_lrs, speakers[0] == speakers[1])
     costs = _costs(values)
-    whole, *drawn = _resampled(values, same, np.where(same, *costs), *speakers)
+    whole, *drawn = _resampled(values, same, np.where(same, costs[0], costs[1]), *speakers)
     spread = np.array(drawn or [whole])
     found = [
         Estimate(float(value), float(own.std()), min(low, value), max(high, value), len(own))
@@ -168,7 +168,9 @@ def _resampled(
     for drawn in [np.ones(count), *draw_speakers(count, _RESAMPLES)]:
         # A speaker drawn twice brings their own pairs twice, and is no impostor to themselves.
         sides = (own, drawn[own[3]]), (apart, drawn[apart[3]] * drawn[apart[4]])
-        targets, impostors = (np.bincount(side[2], n * side[1], len(edges)) for side, n in sides)
+        targets, impostors = (
+            np.bincount(side[2], n * side[1], len(edges)).astype(np.float64) for side, n in sides
+        )
         if targets.any() and impostors.any():
             cost = sum(n @ side[0] / (n @ side[1]) for side, n in sides) / 2
             shares = [impostors[edges >= level].sum() / impostors.sum() for level in reached]

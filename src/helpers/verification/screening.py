@@ -3,6 +3,7 @@
 Two sounds that are unlike every background voice resemble each other, and would get a high ratio.
 """
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,8 @@ def listen(samples: Vector) -> Screened:
     rows = rows[:: max(len(rows) // 300, 2)]
     centres = speech.start + FRAME // 2 + HOP * rows
     pieces = _around(samples, centres[:: max(len(rows) // 12, 1)], 0.3)
-    if np.mean([is_voiced(piece, RATE, _PERIODIC) for piece in pieces]) < 0.25:
+    voiced = accumulate(int(is_voiced(piece, RATE, _PERIODIC)) for piece in pieces)
+    if not any(count >= len(pieces) / 4 for count in voiced):
         return Screened(speech, "it holds no voiced speech; noise and whispers cannot be compared")
     amplitudes = np.sort(np.exp(speech.spectra[rows][:, TELEPHONE.high > CENTRES] / 2), axis=1)
     stillness, stillest = np.percentile(_stillness(samples, centres), [65, 90])
@@ -73,16 +75,19 @@ def listen(samples: Vector) -> Screened:
 
 def _around(samples: Vector, centres: NDArray[np.int64], seconds: float) -> Vector:
     """Cut a row around each centre, less its mean. There is silence beyond the ends."""
-    places = centres[:, None] + np.arange(round(seconds * RATE)) - round(seconds * RATE / 2)
-    rows = samples.take(places, mode="clip") * ((places >= 0) & (places < len(samples)))
-    return np.asarray(rows - rows.mean(axis=1, keepdims=True))
+    rows = np.zeros((len(centres), round(seconds * RATE)))
+    for row, start in zip(rows, (centres - round(seconds * RATE / 2)).tolist(), strict=True):
+        part = samples[max(start, 0) : max(start + len(row), 0)]
+        row[max(-start, 0) :][: len(part)] = part
+    rows -= rows.mean(axis=1, keepdims=True)
+    return rows
 
 
 def _stillness(samples: Vector, centres: NDArray[np.int64]) -> Vector:
     """Return how well the harmonics of 0.1 s correlate with the next 0.1 s's. A voice's glide."""
     halves = np.diff(_around(samples, centres, 0.2), prepend=0).reshape(len(centres), 2, -1)
-    spectra = np.abs(fft.rfft(halves * np.hanning(halves.shape[2])))
-    logs = np.log(spectra[..., TELEPHONE.low // 10 : TELEPHONE.high // 10] + 1e-30)
+    spectra = fft.rfft(halves * np.hanning(halves.shape[2]))
+    logs = np.log(np.abs(spectra[..., TELEPHONE.low // 10 : TELEPHONE.high // 10]) + 1e-30)
     logs = np.maximum(logs, logs.max(axis=2, keepdims=True) - 6)
     fine = logs - uniform_filter1d(logs, 21)
     fine /= np.linalg.norm(fine, axis=2, keepdims=True) + 1e-9

@@ -17,6 +17,7 @@ RELEVANCE = 0.04
 WINDOW = 5.0
 # Frames are shared between components more evenly than their likelihoods say.
 _TEMPERATURE = 2
+_BLOCK = 8192
 
 
 class Frames(NamedTuple):
@@ -35,8 +36,12 @@ def cepstra(speech: Speech, band: int) -> Frames:
     still = speech.spectra @ _cosines(band)
     around = np.pad(still[:, : SLOPES[band]], ((4, 4), (0, 0)), "edge")
     rows = np.flatnonzero(speech.weights)
-    slopes = sum(lag * (around[rows + 4 + lag] - around[rows + 4 - lag]) for lag in (1, 2, 3, 4))
-    return Frames(np.hstack([still[rows], slopes / np.float32(30)]), STEP * speech.weights[rows])
+    values = np.empty((len(rows), CEPSTRA[band] + SLOPES[band]), np.float32)
+    for i in range(0, len(rows), _BLOCK):
+        at = rows[i : i + _BLOCK]
+        slopes = sum(lag * (around[at + 4 + lag] - around[at + 4 - lag]) for lag in (1, 2, 3, 4))
+        values[i : i + _BLOCK] = np.hstack([still[at], slopes / np.float32(30)])
+    return Frames(values, STEP * speech.weights[rows])
 
 
 @cache
