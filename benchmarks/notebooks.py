@@ -26,8 +26,12 @@ def rows(scratch: Path) -> Iterator[Row]:
 
 
 def live_sliders(book: Path, folders: dict[str, Path]) -> Iterator[Row]:
-    with sync_playwright() as playwright, pages.launch(playwright) as browser:
+    with (
+        sync_playwright() as playwright,
+        pages.launch(playwright) as browser,
+        pages.jupyter_lab(book, **folders) as server,
+    ):
         for name in chapter_names(book):
-            with pages.in_jupyter_lab(browser, book / f"{name}.ipynb", **folders) as page:
-                seconds = slowest(page.locator(".jp-OutputArea").get_by_role("slider"))
+            with pages.running(browser, *server, f"{name}.ipynb") as page:
+                seconds = slowest(page.locator(".jp-OutputArea").get_by_role("slider"), 500)
             yield Row("live sliders", Path(name).name, "", seconds)

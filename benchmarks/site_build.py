@@ -35,5 +35,5 @@ def rows(scratch: Path) -> Iterator[Row]:
     with sync_playwright() as playwright, pages.launch(playwright) as browser:
         for name in chapter_names(book):
             with pages.visit(browser, (book / "_build/html").as_uri(), f"{name}.html") as page:
-                seconds = slowest(page.get_by_role("slider"))
+                seconds = slowest(page.get_by_role("slider"), 100)
             yield Row("static sliders", Path(name).name, "", seconds)

@@ -27,17 +27,17 @@ _AT_THE_END = "s => +(s.value ?? s.ariaValueNow) >= +(s.max ?? s.ariaValueMax)"
 _AT_THE_START = "s => +(s.value ?? s.ariaValueNow) == 0"
 
 
-def slowest(sliders: Locator) -> float:
-    """Move each slider five steps, turning at its ends. Return the greatest median time."""
+def slowest(sliders: Locator, pause: int) -> float:
+    """Move each slider three steps, `pause` ms apart. Return the greatest median time."""
     medians = []
     for slider in sliders.all():
         slider.scroll_into_view_if_needed()
         forward, times = True, []
         if slider.evaluate(_AT_THE_START) and slider.evaluate(_AT_THE_END):
             continue
-        for _ in range(5):
+        for _ in range(3):
             forward ^= slider.evaluate(_AT_THE_END if forward else _AT_THE_START)
-            slider.page.wait_for_timeout(100)
+            slider.page.wait_for_timeout(pause)
             times.append(slider.evaluate(_MOVE, forward))
         medians.append(median(times))
     return max(medians)

@@ -86,12 +86,12 @@ def launch(playwright):
 
 
 @contextmanager
-def in_jupyter_lab(browser, notebook, **variables):
-    """Open and run a notebook, on loopback, with its own settings and nothing that calls out."""
+def jupyter_lab(folder, **variables):
+    """Start JupyterLab on loopback, with its own settings and nothing that calls out."""
     command = [
         BIN / "jupyter-lab",
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
-        "--log-level=ERROR",
+        "--ServerApp.tornado_settings={'page_config_data': {'buildCheck': False}}",
         "--LabApp.extension_manager=readonly",
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -103,19 +103,25 @@ def in_jupyter_lab(browser, notebook, **variables):
         (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
         variables |= {f"JUPYTER_{kind}_DIR": home for kind in ("CONFIG", "DATA", "RUNTIME")}
         environment = os.environ | {name: str(value) for name, value in variables.items()}
-        with subprocess.Popen(command, cwd=notebook.parent, env=environment) as server:
+        with subprocess.Popen(command, cwd=folder, env=environment) as server:
             try:
                 wait_until(lambda: list(Path(home).glob("jpserver-*-open.html")))
                 (info,) = (json.loads(p.read_bytes()) for p in Path(home).glob("jpserver-*.json"))
-                path = f"lab/tree/{notebook.name}?token={info['token']}"
-                with visit(browser, f"http://127.0.0.1:{info['port']}", path) as page:
-                    session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
-                    page.wait_for_function(f"{session}?.kernel?.status == 'idle'", timeout=60_000)
-                    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-                    page.locator(".jp-OutputArea").get_by_role("slider").first.wait_for()
-                    yield page
+                yield f"http://127.0.0.1:{info['port']}", info["token"]
             finally:
                 server.terminate()
+
+
+@contextmanager
+def running(browser, base, token, notebook):
+    """Open a notebook in JupyterLab, and run its cells."""
+    with visit(browser, base, f"lab/tree/{notebook}?token={token}&reset") as page:
+        context = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+        page.wait_for_function(f"{context}?.session?.kernel?.status == 'idle'", timeout=60_000)
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        page.locator(".jp-OutputArea").get_by_role("slider").first.wait_for()
+        yield page
+        page.evaluate(f"{context}.shutdown()")
 
 
 def check_reading(page):

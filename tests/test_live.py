@@ -1,7 +1,6 @@
 """The notebooks under a kernel: in JupyterLab, and through papermill."""
 
 import shutil
-from pathlib import Path
 
 import jupytext
 import nbformat
@@ -13,7 +12,11 @@ NOTEBOOK = ROOT / "notebooks" / "source_filter.ipynb"
 
 
 def test_a_live_slider_changes_its_figure_and_sound_in_jupyterlab(browser, tmp_path):
-    with pages.in_jupyter_lab(browser, Path(shutil.copy(NOTEBOOK, tmp_path))) as page:
+    shutil.copy(NOTEBOOK, tmp_path)
+    with (
+        pages.jupyter_lab(tmp_path) as server,
+        pages.running(browser, *server, NOTEBOOK.name) as page,
+    ):
         cell = page.locator(".jp-CodeCell", has=page.get_by_role("slider")).first
         curve, player = cell.locator(".js-line").first, cell.locator("audio")
         shape, sound = curve.get_attribute("d"), player.get_attribute("src")

@@ -41,10 +41,10 @@ def visibility_graph(series: ArrayLike) -> "nx.Graph":
 
     linked = visibility_matrix(series)
     graph = nx.empty_graph(len(linked))
-    for node, row in enumerate(linked):
-        graph.add_edges_from(
-            (node, other) for other in (np.flatnonzero(row[node:]) + node).tolist()
-        )
+    left, right = np.divmod(np.flatnonzero(linked), len(linked))
+    graph.add_edges_from(
+        zip(left[left < right].tolist(), right[left < right].tolist(), strict=True)
+    )
     return graph
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import ipywidgets
 import plotly.graph_objects as go
 from IPython.display import HTML, DisplayHandle, display
+from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
 from helpers.errors import InputError
@@ -132,10 +133,9 @@ def _show_live(
 
 def _figure_bundle(figure: go.Figure) -> dict[str, Any]:
     """JupyterLab and editors draw the first form, and an export to HTML the second."""
-    return {
-        "application/vnd.plotly.v1+json": json.loads(figure.to_json()) | {"config": CONFIG},
-        "text/html": figure.to_html(config=CONFIG, include_plotlyjs=False, full_html=False),
-    }
+    plain = json.loads(figure.to_json())
+    html = to_html(plain, CONFIG, include_plotlyjs=False, full_html=False, validate=False)
+    return {"application/vnd.plotly.v1+json": plain | {"config": CONFIG}, "text/html": html}
 
 
 @cache
