@@ -37,5 +37,6 @@ parts:
       - file: book/recordings
       - file: book/formants
       - file: book/comparison
+      - file: book/large
       - file: book/development
       - file: book/bibliography

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import jobs
 import numpy as np
@@ -135,11 +136,12 @@ def test_killing_a_worker_loses_nothing_and_losing_the_scheduler_keeps_what_was_
             if done == 5:
                 scheduler.kill()
 
-        with (
-            pytest.raises(InputError, match="the scheduler was lost"),
-            cluster.connect(address, print) as backend,
-        ):
-            Runner(tmp_path, 1, kill_scheduler, backend).map(jobs.slow_total, work, "x")
+        lost = partial(pytest.raises, InputError, match="the scheduler was lost")
+        with lost(), cluster.connect(address, print) as idle:
+            with lost(), cluster.connect(address, print) as backend:
+                Runner(tmp_path, 1, kill_scheduler, backend).map(jobs.slow_total, work, "x")
+            wait_until(lambda: idle.client.status != "running")
+            Runner(cluster=idle).map(jobs.fresh, [()], "x")
     left = []
     totals = Runner(tmp_path, 2, lambda *step: left.append(step[2])).map(jobs.slow_total, work, "x")
     assert totals == [5000 * n for n in range(70)]

@@ -47,6 +47,8 @@ def start(cache, *words):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
+        # A shell's background jobs inherit an order to ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
@@ -161,7 +163,7 @@ def test_the_cache_loses_only_abandoned_parts_and_long_unused_versions(tmp_path)
     ages |= {own.with_name(16 * "a"): UNUSED_DAYS + 1, own.with_name(16 * "b"): UNUSED_DAYS - 1}
     ages |= {own.with_name("mine"): 99}
     for path, days in ages.items():
-        (path.touch if path.suffix else path.mkdir)()
+        (path.touch if path.parent == own else path.mkdir)()
         os.utime(path, (time.time() - 86400 * days,) * 2)
     Runner(own.parent).map(jobs.fresh, [()], "x")
     assert [path.exists() for path in ages] == [False, True, False, True, True]

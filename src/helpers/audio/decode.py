@@ -32,6 +32,8 @@ _LOGGING_FORMATS = ("matroska,webm", "ogg")
 # When these are streamed they have no length, and their last packet always seems short.
 _STREAMED_FORMATS = ("wav", "aiff")
 _TAGS = (b"ID3", b"TAG", b"APETAGEX")
+# The one codec that hides in a WAV file's samples starts its frames with one of these.
+_DTS = (b"\x7f\xfe\x80\x01", b"\xfe\x7f\x01\x80", b"\x1f\xff\xe8\x00", b"\xff\x1f\x00\xe8")
 _LOG_LOCK = Lock()
 
 #: FFmpeg's messages: the level, the name of the format or codec, and the text.
@@ -108,7 +110,8 @@ def _open(file: BufferedReader, log: Log) -> InputContainer:
     try:
         # With no protocol allowed, a playlist cannot lead FFmpeg to another file or host.
         options = {"protocol_whitelist": "none"}
-        if file.peek(4).startswith(b"RIFF"):
+        head = file.peek(4096)
+        if head[8:12] == b"WAVE" and not any(mark in head for mark in _DTS):
             # Searching a WAV file's samples for a hidden codec takes longer than decoding them.
             options["max_probe_packets"] = "1"
         return av.open(file, "r", options=options, metadata_errors="replace")

@@ -8,8 +8,7 @@ from typing import Annotated
 import typer
 
 from helpers.cli.options import Channel, Json, Scheduler, Workers
-from helpers.cli.terminal import notify, working, wrapped
-from helpers.errors import InputError
+from helpers.cli.terminal import check_new, notify, working, wrapped
 
 Reference = Annotated[
     Path | None,
@@ -99,10 +98,7 @@ def fit(
     scheduler: Scheduler = None,
 ) -> None:
     """Fit compare's background model again from the CC BY corpora. It takes about ten minutes."""
-    if (out := out.expanduser()).exists():
-        raise InputError(f"{out} exists already; choose another file")
-    if not out.parent.is_dir():
-        raise InputError(f"{out.parent} is not a folder")
+    check_new(out := out.expanduser())
 
     from dataclasses import replace
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from helpers.cli.options import Channel, Json, Scheduler, Workers
-from helpers.cli.terminal import notify, working, wrapped
+from helpers.cli.terminal import check_new, notify, working, wrapped
 from helpers.errors import InputError
 from helpers.settings import LPC_ORDER, SILENCE_DB, THRESHOLD
 
@@ -122,8 +122,8 @@ def formants(
     from helpers.runtime.writing import staged
     from helpers.spectra.formants import track_formants
 
-    if out and (out := out.expanduser()).exists():
-        raise InputError(f"{out} exists already; choose another --out file")
+    out = out and out.expanduser()
+    check_new(out)
     samples, sr = load_audio(file, channel=channel)
     try:
         tracks = track_formants(samples, sr, preset)
@@ -132,3 +132,4 @@ def formants(
     tracks = tracks.round({name: 6 if name == "time" else 2 for name in tracks.columns})
     with staged([out] if out else []) as stand_ins:
         tracks.to_csv(stand_ins[out] if out else sys.stdout, index=False, lineterminator="\n")
+        check_new(out)

@@ -4,6 +4,7 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from helpers.errors import InputError
@@ -15,6 +16,14 @@ if TYPE_CHECKING:
 def notify(message: str) -> None:
     """Write a line at once."""
     print(message, file=sys.stderr, flush=True)
+
+
+def check_new(path: Path | None) -> None:
+    """Refuse a file to write that exists already, or whose folder does not."""
+    if path and path.exists():
+        raise InputError(f"{path} exists already; choose another file")
+    if path and not path.parent.is_dir():
+        raise InputError(f"{path.parent} is not a folder")
 
 
 def wrapped(text: str) -> str:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from helpers.audio.channels import Channel
 from helpers.audio.degrade import add_noise
 from helpers.audio.load import load_audio
-from helpers.audio.segments import denoise, segment_recording
+from helpers.audio.segments import check_silence, denoise, segment_recording
 from helpers.corpora.folder import Recordings
 from helpers.errors import InputError, some
 from helpers.identification.copies import find_copies
@@ -65,6 +65,7 @@ def extract(
     recordings: Recordings, options: Options, runner: Runner, snrs: tuple[float, ...] = ()
 ) -> Extraction:
     """Read, segment and describe every recording. One error names all that cannot be read."""
+    check_silence(options.silence_db)
     results = runner.map_files(
         _read, [f.path for f in recordings.files], "Recordings", options, snrs
     )

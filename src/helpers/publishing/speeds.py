@@ -12,51 +12,47 @@ _TIMES = ("Time", "Warm", "Peer's time")
 
 
 class _Stored(SphinxDirective):
-    def rows(self, section: str) -> pd.DataFrame:
-        """Return one section of the table, without its empty columns."""
+    required_arguments = 1
+    final_argument_whitespace = True
+
+    def run(self) -> list[nodes.Node]:
+        """Show the section that the directive's argument names, without its empty columns."""
         table = pd.read_csv(Path(self.env.srcdir, "data", "results", "speed.csv"))
-        rows = table[table.pop("Section") == section]
+        rows = table[table.pop("Section") == self.arguments[0]]
         if rows.empty:
-            raise self.error(f"speed.csv has no section {section!r}; run `make benchmark`")
-        return rows.dropna(axis=1, how="all")
+            return [nodes.paragraph(text="This has not been measured.")]
+        return [nodes.raw("", self.html(rows.dropna(axis=1, how="all")), format="html")]
+
+    def html(self, rows: pd.DataFrame) -> str:
+        raise NotImplementedError
 
 
 class Speeds(_Stored):
     """``{speeds} SECTION`` is a table. Of a curve, it has only the largest input."""
 
-    required_arguments = 1
-    final_argument_whitespace = True
-
-    def run(self) -> list[nodes.Node]:
+    def html(self, rows: pd.DataFrame) -> str:
         """Return the table."""
-        rows = self.rows(self.arguments[0])
         if "Share" in rows:
             rows = rows[rows.pop("Share") == 1]
         times = {name: rows[name].map(duration, "ignore") for name in _TIMES if name in rows}
-        return [
-            nodes.raw("", table_html(rows.assign(**times).set_index("Work"), "g"), format="html")
-        ]
+        return table_html(rows.assign(**times).set_index("Work"), "g")
 
 
 class Growth(_Stored):
-    """``{growth}`` draws the scaling curves, with its content as the caption."""
+    """``{growth} SECTION`` draws curves, with its content as the caption."""
 
     has_content = True
 
-    def run(self) -> list[nodes.Node]:
+    def html(self, rows: pd.DataFrame) -> str:
         """Return the figure."""
         from helpers.figures.growth import growth_curves
         from helpers.publishing.states import Slider, static_html
 
-        rows = self.rows("scaling")
         sliders = [Slider("work", "Command", list(rows["Work"].unique()), 0)]
-        html = static_html(
-            lambda work: growth_curves(rows[rows["Work"] == work]),
-            None,
-            sliders,
-            " ".join(self.content),
+        caption = " ".join(self.content)
+        return static_html(
+            lambda work: growth_curves(rows[rows["Work"] == work]), None, sliders, caption
         )
-        return [nodes.raw("", html, format="html")]
 
 
 def duration(seconds: float) -> str:

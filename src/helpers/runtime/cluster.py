@@ -71,13 +71,18 @@ class Cluster(joblib.ParallelBackendBase):  # type: ignore[misc]
 
     def effective_n_jobs(self, n_jobs: int) -> int:
         """Keep enough jobs queued for workers that join later. With 1, joblib would send none."""
-        return 2 * max(int(sum(self.client.nthreads().values())), 8)
+        return 2 * max(int(sum(self._connected().nthreads().values())), 8)
 
     def submit(self, func: Callable[[], Any], callback: Callable[[Any], None]) -> Any:
         """Hand over a batch. The scheduler keeps it, and gives it out again if its worker dies."""
-        future = self.client.submit(func, pure=False)
+        future = self._connected().submit(func, pure=False)
         future.add_done_callback(callback)
         return future
+
+    def _connected(self) -> Any:
+        if self.client.status != "running":
+            raise CancelledError
+        return self.client
 
     def retrieve_result_callback(self, future: Any) -> Any:
         """Return a batch's results, or raise its error."""

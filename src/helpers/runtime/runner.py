@@ -100,6 +100,8 @@ class Runner:
         try:
             with threadpool_limits(1), closing(parallel(calls)) as finished:
                 for key, result, theirs in finished:
+                    if ours and not theirs and self.cluster:
+                        raise InputError("a worker's code changed during the run; restart it")
                     if ours and theirs:
                         check_alike(ours, theirs)
                         if folder and not isinstance(result, Fault):

@@ -6,13 +6,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 #: What a file is called until it is whole. Only a process that was killed outright leaves one.
-PARTIAL = ".speakerbook-*.partial"
+PARTIAL = ".speakerbook-partial-*"
 
 
 @contextmanager
 def staged(paths: Iterable[Path]) -> Iterator[dict[Path, Path]]:
     """Give each path a stand-in to write. If the block ends well, they all take their places."""
-    stand_ins = {path: path.with_name(PARTIAL.replace("*", uuid.uuid4().hex)) for path in paths}
+    # The ending stays, since a writer may choose its format by it.
+    stand_ins = {p: p.with_name(PARTIAL.replace("*", uuid.uuid4().hex + p.suffix)) for p in paths}
     try:
         for folder in {path.parent for path in stand_ins}:
             folder.mkdir(parents=True, exist_ok=True)
