@@ -22,8 +22,8 @@ def rows(scratch: Path) -> Iterator[Row]:
     out, compiled = ("--out", scratch / "out"), scratch / "compiled"
     commands = {
         ("study", "150 files, and Numba's compilation"): (few, "--json"),
-        ("compare", "Two of 4 s, and Numba's compilation"): (one, other, "--json"),
-        ("formants", "4 s, and Numba's compilation"): (one,),
+        ("compare", "Two of 4 s, compiling what study left"): (one, other, "--json"),
+        ("formants", "4 s, compiling what those left"): (one,),
         ("--help", ""): (),
         ("data", "Checks every corpus"): (),
         ("formants", "4 s"): (one,),

@@ -17,6 +17,7 @@ PARTS = (
     "interfaces",
     "notebooks",
     "site_build",
+    "site_sliders",
     "scaling",
     "results",
     "refitting",

@@ -16,6 +16,7 @@ from helpers.figures.style import (
     coarse,
     dots,
     line,
+    raster,
     stack,
 )
 from helpers.spectra.formants import PaperSettings, frame_filters
@@ -23,7 +24,8 @@ from helpers.spectra.roots import resonances
 
 Vector = NDArray[np.float64]
 
-_POINTS = 350
+#: The most frames of one track, and the most dots of all. Each dot slows the sliders.
+_POINTS, _DOTS = 350, 1200
 
 
 def frame_roots(samples: Vector, sr: int, time: float, settings: PaperSettings) -> go.Figure:
@@ -73,25 +75,24 @@ def spectrogram(samples: Vector, sr: int, top: float) -> Trace:
     )
     every = max(len(times) // 120, 1)
     level = 10 * np.log10(power[hertz <= top, ::every] / power.max() + 1e-9)
-    return {
-        "type": "heatmap",
-        "x": coarse(times[::every], 3),
-        "y": coarse(hertz[hertz <= top], 0),
-        "z": coarse(level / 3, 0) * 3,
-        "colorscale": [[0, "rgba(140,140,140,0)"], [1, "rgba(140,140,140,0.9)"]],
-        "showscale": False,
-        "hoverinfo": "skip",
-    }
+    return raster(
+        times[::every],
+        hertz[hertz <= top],
+        coarse(level / 3, 0) * 3,
+        colorscale=[[0, "rgba(140,140,140,0)"], [1, "rgba(140,140,140,0.9)"]],
+        hoverinfo="skip",
+    )
 
 
 def all_tracks(backdrop: Trace, tracks: pd.DataFrame, chosen: str) -> go.Figure:
     """Draw some frames of every one of `prepared` tracks over a `spectrogram`, and pick one out."""
     shown = tracks.iloc[:: -(-len(tracks) // _POINTS)]
     times, traces = coarse(shown.index, 3), [backdrop]
+    fewer = slice(None, None, max(-(-shown.size // _DOTS), 1))
     traces.append(
         dots(
-            np.tile(times, shown.shape[1]),
-            coarse(shown.to_numpy().T.ravel() / 10, 0) * 10,
+            np.tile(times[fewer], shown.shape[1]),
+            coarse(shown.to_numpy()[fewer].T.ravel() / 10, 0) * 10,
             {"color": BLUE, "size": 2.5},
             name="All tracks",
             hoverinfo="skip",
@@ -100,7 +101,7 @@ def all_tracks(backdrop: Trace, tracks: pd.DataFrame, chosen: str) -> go.Figure:
     if chosen in shown:
         picked = coarse(shown[chosen] / 10, 0) * 10
         traces.append(dots(times, picked, {"color": ACCENT, "size": 4}, name=chosen))
-    top = float(backdrop["y"][-1])
+    top = float(backdrop["y0"] + backdrop["dy"] * (len(backdrop["z"]) - 1))
     axis = {"title": FREQUENCY, "range": [-0.02 * top, top], "showgrid": False}
     seconds = {"title": "Time (s)", "range": [0, tracks.index[-1]], "showgrid": False}
     title = "" if chosen in shown else f"{chosen} is too rare to test"
@@ -111,6 +112,7 @@ def phonetic_tracks(
     backdrop: Trace, formants: pd.DataFrame, pitch: pd.DataFrame, paper: pd.DataFrame
 ) -> go.Figure:
     """Draw F1 to F4 over a `spectrogram`, and under them the pitch beside the paper's F0."""
+    formants = formants.iloc[:: -(-4 * len(formants) // _DOTS)]
     times, values = coarse(formants["time"], 3), formants.filter(regex="^F").to_numpy()
     four = dots(
         np.tile(times, 4),

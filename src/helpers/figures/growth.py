@@ -18,5 +18,5 @@ def growth_curves(rows: pd.DataFrame) -> go.Figure:
     memory = [line(percent, rows["Memory (MB)"].to_numpy(), BLUE, **look)]
     return stack(
         Panel(time, x, {"title": "Time (s)", "rangemode": "tozero"}, height=190),
-        Panel(memory, x, {"title": "Memory (MB)", "range": [0, 2100]}, height=190),
+        Panel(memory, x, {"title": "Memory (MB)", "rangemode": "tozero"}, height=190),
     )

@@ -19,6 +19,7 @@ from helpers.figures.style import (
     coarse,
     decibels,
     line,
+    raster,
     stack,
 )
 
@@ -34,17 +35,15 @@ def sound_views(samples: Vector, sr: int, peak: float) -> go.Figure:
     level = 10 * np.log10(
         power[:, : len(times) // 2 * 2].reshape(len(power), -1, 2).mean(2) + 1e-12
     )
-    spectrogram = {
-        "type": "heatmap",
-        "x": coarse(times[1::2], 3),
-        "y": coarse(frequencies, 0),
-        "z": coarse(np.maximum(level, -95), 0),
-        "zmin": -95,
-        "zmax": -35,
-        "colorscale": "Cividis",
-        "showscale": False,
-        "hovertemplate": "%{x} s, %{y} Hz: %{z} dB<extra></extra>",
-    }
+    spectrogram = raster(
+        times[1::2],
+        frequencies,
+        coarse(np.maximum(level, -95), 0),
+        zmin=-95,
+        zmax=-35,
+        colorscale="Cividis",
+        hovertemplate="%{x:.3f} s, %{y:.0f} Hz: %{z} dB<extra></extra>",
+    )
     amplitude = {"title": "Amplitude", "range": [-1.05, 1.05]}
     return stack(
         Panel([_outline(samples / peak, sr)], seconds, amplitude, height=100),

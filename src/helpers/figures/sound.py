@@ -17,6 +17,7 @@ from helpers.figures.style import (
     decibels,
     dots,
     line,
+    raster,
     stack,
 )
 from helpers.spectra.lpc import BINS, FREQUENCIES
@@ -62,15 +63,13 @@ def segment_views(take: Take, spectrum: NDArray[np.float64]) -> go.Figure:
         coarse(np.arange(len(take.samples)) / take.sr, 5), coarse(take.samples, 3), width=1
     )
     frequencies, times, power = signal.spectrogram(take.samples, take.sr, "hann", 128, 96, 256)
-    spectrogram = {
-        "type": "heatmap",
-        "x": coarse(times, 4),
-        "y": coarse(frequencies, 0),
-        "z": coarse(np.maximum(10 * np.log10(power / power.max()), -80), 0),
-        "colorscale": "Cividis",
-        "showscale": False,
-        "hovertemplate": "%{x} s, %{y} Hz: %{z} dB<extra></extra>",
-    }
+    spectrogram = raster(
+        times,
+        frequencies,
+        coarse(np.maximum(10 * np.log10(power / power.max()), -80), 0),
+        colorscale="Cividis",
+        hovertemplate="%{x:.3f} s, %{y:.0f} Hz: %{z} dB<extra></extra>",
+    )
     truth = take.filter_gain(FREQUENCIES)
     harmonics = np.arange(take.pitch, take.sr / 2, take.pitch)
     tick = {"symbol": "line-ns-open", "color": MUTED, "size": 12}

@@ -178,6 +178,14 @@ def dots(x: ArrayLike, y: ArrayLike, marker: Trace | None = None, **more: Any) -
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker or {}} | more
 
 
+def raster(x: NDArray[np.float64], y: NDArray[np.float64], z: ArrayLike, **more: Any) -> Trace:
+    """Return a heat map on even steps, which a browser draws as one small image."""
+    place: Trace = {"type": "heatmap", "z": z, "zsmooth": "fast", "showscale": False}
+    for name, values in (("x", x), ("y", y)):
+        place |= {f"{name}0": values[0], f"d{name}": np.ptp(values) / max(len(values) - 1, 1) or 1}
+    return place | more
+
+
 def categories(title: str, labels: Sequence[Any]) -> Trace:
     """Return an axis whose positions 0, 1, 2 and so on carry the labels."""
     positions = list(range(len(labels)))
