@@ -1,7 +1,6 @@
 """The commands that weigh recordings as evidence."""
 
 import json
-import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -110,8 +109,6 @@ def fit(
     from helpers.verification.system.model import SHIPPED, model_bytes
 
     speakers = fitted_speakers(Store.from_environment(), notify)
-    # joblib takes a worker that holds a band's features for one that leaks, and restarts it.
-    warnings.filterwarnings("ignore", "A worker stopped while")
     # Its gigabytes of features are not worth keeping.
     with working(workers, scheduler) as runner:
         write_whole(out, model_bytes(fit_model(*speakers, replace(runner, cache=None))))

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
@@ -87,6 +88,8 @@ class Runner:
     def _compute(self, jobs: list[Job], label: str, workers: int) -> dict[str, Any]:
         """Only this process writes the cache, so that workers need not see it."""
         self.progress(label, 0, len(jobs))
+        # joblib takes a worker that has met a long job for one that leaks, and restarts it.
+        warnings.filterwarnings("ignore", "A worker stopped while")
         parallel = joblib.Parallel(
             -1 if self.cluster else workers,
             self.cluster,
